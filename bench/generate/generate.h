@@ -1,0 +1,46 @@
+/* Seeded writers of realistic traces. The same request always gives the same bytes. */
+#ifndef GENERATE_H
+#define GENERATE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *path; /* a file, or a folder for formats that have several files */
+    uint64_t seed;
+    uint64_t events; /* about this many */
+    uint32_t tracks; /* 0: the shape's usual number */
+    uint32_t names;  /* likewise */
+} generate_request;
+
+/* False, with errno set, if the trace could not be written. */
+typedef bool generator(const generate_request *request);
+
+/* The shapes that traceseek-generate offers, each made by generate_NAME(). */
+#define GENERATE_SHAPES(X)                                                                         \
+    X(easy, "easy_profiler: threads of nested calls")                                              \
+    X(easy_mixed, "the same with runtime names, values and context switches")                      \
+    /* end of the table */
+
+#define GENERATE_DECLARE(name, description) generator generate_##name;
+GENERATE_SHAPES(GENERATE_DECLARE)
+
+/* SplitMix64; any number is a good first state. */
+static inline uint64_t random_next(uint64_t *state) {
+    uint64_t mixed = *state += 0x9e3779b97f4a7c15;
+    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
+    return mixed ^ mixed >> 31;
+}
+
+static inline uint64_t random_below(uint64_t *state, uint64_t bound) {
+    return random_next(state) % bound;
+}
+
+/* Below `bound`, with small numbers far more likely, as a program's hot functions are. */
+static inline uint32_t random_skewed(uint64_t *state, uint32_t bound) {
+    double uniform = (double)(random_next(state) >> 11) * 0x1p-53;
+    return (uint32_t)(uniform * uniform * uniform * bound);
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* The events of one block, as columns. */
+#ifndef TS_BATCH_H
+#define TS_BATCH_H
+
+#include "engine/base/error.h"
+
+typedef enum { TS_SPAN, TS_INSTANT, TS_SAMPLE, TS_COUNTER, TS_SWITCH, TS_KINDS } ts_kind;
+
+/* An event's traits: how to read its `value`, and flags. */
+enum {
+    TS_VALUE_NONE = 0,
+    TS_VALUE_SIGNED = 1,
+    TS_VALUE_UNSIGNED = 2,
+    TS_VALUE_DOUBLE = 3, /* its bits */
+    TS_VALUE_OTHER = 4,  /* a string or an array, which the reader's `value` function gives */
+    TS_VALUE_MASK = 7,
+    TS_UNFINISHED = 8,
+};
+
+/* One row of a batch. */
+typedef struct {
+    int64_t start, end; /* on the file's own clock; start <= end */
+    /* Together they order events that tie on start, track and depth (so a CPU number belongs in
+     * the top bits of `place`), and let the reader find the event's args again. */
+    uint64_t place, extra;
+    uint64_t value;
+    uint32_t track, name;
+    uint32_t cat;     /* a name, or TS_NONE */
+    uint32_t callers; /* samples: the frame above `name` in the stack, or TS_NONE */
+    uint32_t repeat;  /* the row stands for this many events, laid end to end; at least 1 */
+    uint16_t depth;
+    uint8_t kind, traits;
+} ts_event;
+
+/* Columns that a batch may leave out, and what then holds for every row. */
+enum {
+    TS_HAS_TRACK = 1 << 0,   /* the block's track */
+    TS_HAS_TREE = 1 << 1,    /* depth 0 and no parent */
+    TS_HAS_CAT = 1 << 2,     /* TS_NONE */
+    TS_HAS_CALLERS = 1 << 3, /* TS_NONE */
+    TS_HAS_REPEAT = 1 << 4,  /* 1 */
+    TS_HAS_PLACE = 1 << 5,   /* 0 */
+    TS_HAS_EXTRA = 1 << 6,   /* 0 */
+    TS_HAS_VALUE = 1 << 7,   /* no value and no traits */
+};
+
+/* Rows [0, count) are the events, in any order. With TS_HAS_TREE, `ancestors` more rows follow:
+ * the events of other blocks that enclose these, up to depth 0. So a block alone tells each
+ * event's whole ancestry. */
+typedef struct {
+    size_t count, ancestors, capacity;
+    unsigned columns; /* TS_HAS_* */
+    uint32_t only_track;
+
+    int64_t *start, *end;
+    uint32_t *name;
+    uint8_t *kind;
+
+    uint32_t *track;
+    uint16_t *depth;
+    uint32_t *parent; /* a row, or TS_NONE */
+    uint32_t *cat, *callers, *repeat;
+    uint64_t *place, *extra, *value;
+    uint8_t *traits;
+} ts_batch;
+
+enum { TS_BATCH_SLACK = 8 }; /* rows past `capacity` that vector code may read and write */
+
+/* Makes every column hold `rows`. Their contents are lost. */
+tseek_status ts_batch_reserve(ts_batch *batch, size_t rows, tseek_error *error);
+void ts_batch_release(ts_batch *batch);
+
+static inline uint32_t ts_batch_track(const ts_batch *batch, size_t row) {
+    return batch->columns & TS_HAS_TRACK ? batch->track[row] : batch->only_track;
+}
+
+static inline uint32_t ts_batch_parent(const ts_batch *batch, size_t row) {
+    return batch->columns & TS_HAS_TREE ? batch->parent[row] : TS_NONE;
+}
+
+static inline uint32_t ts_batch_cat(const ts_batch *batch, size_t row) {
+    return batch->columns & TS_HAS_CAT ? batch->cat[row] : TS_NONE;
+}
+
+static inline uint32_t ts_batch_callers(const ts_batch *batch, size_t row) {
+    return batch->columns & TS_HAS_CALLERS ? batch->callers[row] : TS_NONE;
+}
+
+static inline uint32_t ts_batch_repeat(const ts_batch *batch, size_t row) {
+    return batch->columns & TS_HAS_REPEAT ? batch->repeat[row] : 1;
+}
+
+static inline ts_event ts_batch_event(const ts_batch *batch, size_t row) {
+    unsigned has = batch->columns;
+    return (ts_event){
+        .start = batch->start[row],
+        .end = batch->end[row],
+        .place = has & TS_HAS_PLACE ? batch->place[row] : 0,
+        .extra = has & TS_HAS_EXTRA ? batch->extra[row] : 0,
+        .value = has & TS_HAS_VALUE ? batch->value[row] : 0,
+        .track = ts_batch_track(batch, row),
+        .name = batch->name[row],
+        .cat = ts_batch_cat(batch, row),
+        .callers = ts_batch_callers(batch, row),
+        .repeat = ts_batch_repeat(batch, row),
+        .depth = has & TS_HAS_TREE ? batch->depth[row] : 0,
+        .kind = batch->kind[row],
+        .traits = has & TS_HAS_VALUE ? batch->traits[row] : 0,
+    };
+}
+
+enum { TS_MAX_BLOCK_ROWS = 4096 };
+
+/* A piece of a trace that can be decoded alone. */
+typedef struct {
+    uint32_t file;   /* as the scan numbered them; TS_NONE if the events are packed in `state` */
+    uint32_t track;  /* TS_NONE if it holds several */
+    uint32_t rows;   /* at most this many, and at most TS_MAX_BLOCK_ROWS */
+    uint64_t offset; /* where its records begin */
+    uint64_t size;   /* their bytes; the index's share of space is counted from this */
+    const uint8_t *state; /* whatever else the reader needs to resume here */
+    size_t state_size;
+} ts_block;
+
+#endif

@@ -1,0 +1,23 @@
+/* Types and small helpers that every file may assume. */
+#ifndef TS_CORE_H
+#define TS_CORE_H
+
+#include "traceseek.h"
+
+__extension__ typedef __int128 ts_int128;
+__extension__ typedef unsigned __int128 ts_uint128;
+
+#define TS_NONE UINT32_MAX /* no track, name, frame, file or row */
+
+#define TS_KIB ((size_t)1 << 10)
+#define TS_MIB ((size_t)1 << 20)
+
+#define TS_COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+#define TS_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define TS_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define TS_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define TS_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define TS_ALWAYS_INLINE inline __attribute__((always_inline))
+#define TS_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+#endif

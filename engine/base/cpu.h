@@ -1,0 +1,17 @@
+/* Vector code is chosen at run time, and has a portable twin that gives the same results. */
+#ifndef TS_CPU_H
+#define TS_CPU_H
+
+#include "engine/base/core.h"
+
+#if defined(__x86_64__)
+#define TS_HAVE_AVX2 1
+#define TS_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#else
+#define TS_HAVE_AVX2 0
+#endif
+
+/* Whether TS_AVX2 functions may run: the CPU has them, and TRACESEEK_PORTABLE is not set. */
+bool ts_cpu_has_avx2(void);
+
+#endif

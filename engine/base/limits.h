@@ -1,0 +1,14 @@
+/* Input past one of these is refused with TSEEK_E_LIMIT. docs/limits.md states them for users. */
+#ifndef TS_LIMITS_H
+#define TS_LIMITS_H
+
+enum {
+    TS_MAX_NAME_BYTES = 1 << 20, /* of a name, category, track key or label */
+    TS_MAX_DEPTH = 65535,        /* of a span, and frames above a sample */
+    TS_MAX_TRACKS = 1000000,
+    TS_MAX_NAMES = 1000000000,
+    TS_MAX_FRAMES = 1 << 24, /* nodes of the call tree */
+    TS_MAX_BLOCKS = 1 << 30,
+};
+
+#endif

@@ -1,0 +1,247 @@
+/* traceseek: questions about profiler traces, answered from an index kept beside them.
+ *
+ * Open one or more traces, ask a question, and read the answer as batches of columns.
+ * Times are signed 64-bit nanoseconds.
+ *
+ * The library has no global state, prints nothing and installs no signal handler. Files are read
+ * through memory mappings, so one that another process cuts short during a call raises SIGBUS;
+ * docs/library.md says what to do about it.
+ *
+ * A function that can fail returns a negative status. If `error` is not NULL, *error then holds
+ * the cause and the caller frees it; on success *error is NULL.
+ */
+#ifndef TRACESEEK_H
+#define TRACESEEK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TSEEK_API __attribute__((visibility("default")))
+
+typedef struct tseek_trace tseek_trace;   /* read-only once open: threads may share it */
+typedef struct tseek_result tseek_result; /* one thread at a time; close it before its trace */
+typedef struct tseek_error tseek_error;
+
+/* "MAJOR.MINOR.PATCH", in static storage. */
+TSEEK_API const char *tseek_version(void);
+
+/* ---- Errors ---- */
+
+/* Later releases may add negative values. */
+typedef enum {
+    TSEEK_OK = 0,
+    TSEEK_END = 1,          /* tseek_next(): no rows are left */
+    TSEEK_E_USAGE = -1,     /* an argument makes no sense */
+    TSEEK_E_IO = -2,        /* a file cannot be read or written */
+    TSEEK_E_MEMORY = -3,    /* an allocation failed */
+    TSEEK_E_FORMAT = -4,    /* not a trace, or too damaged to read (when strict: damaged at all) */
+    TSEEK_E_LIMIT = -5,     /* past a limit of docs/limits.md */
+    TSEEK_E_NOT_FOUND = -6, /* `tracks` or `during` matches nothing */
+    TSEEK_E_CHANGED = -7,   /* the trace changed while it was open: open it again */
+    TSEEK_E_INDEX = -8,     /* the index is damaged and has been discarded: open the trace again */
+    TSEEK_E_CANCELLED = -9, /* a callback asked to stop */
+} tseek_status;
+
+/* One line for people, such as "PATH: byte OFFSET: CAUSE; REMEDY". It may quote a trace's bytes,
+ * so escape it before showing it. Borrowed until the error is freed. */
+TSEEK_API const char *tseek_error_message(const tseek_error *error);
+TSEEK_API void tseek_error_free(tseek_error *error); /* accepts NULL */
+
+/* ---- Opening ---- */
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} tseek_strings;
+
+enum {
+    TSEEK_OPEN_STRICT = 1 << 0,      /* damage in a trace is an error, not a warning */
+    TSEEK_OPEN_REBUILD = 1 << 1,     /* build the index even if it is fresh */
+    TSEEK_OPEN_NO_BUILD = 1 << 2,    /* fail if the index is missing, stale or damaged */
+    TSEEK_OPEN_ALIGN_START = 1 << 3, /* line up several traces by start, not by wall clock */
+};
+
+/* Zero it and set `size`; every other field then has its default. */
+typedef struct {
+    size_t size;                  /* sizeof(tseek_options) */
+    uint32_t flags;               /* TSEEK_OPEN_* */
+    uint32_t threads;             /* default: all usable cores */
+    uint64_t memory;              /* bytes for building, and for each result; default 256 MiB */
+    const char *index_dir;        /* default: $TRACESEEK_INDEX_DIR, else beside the trace */
+    const char *reader;           /* default: found from the content */
+    tseek_strings reader_options; /* each "KEY=VALUE" */
+    /* Called while an index is built, from any thread but one at a time, with bytes of the file.
+     * Return false to cancel. */
+    bool (*progress)(void *context, const char *path, uint64_t done, uint64_t total);
+    void *context;
+} tseek_options;
+
+/* Opens `count` traces on one time axis, building each index that is missing or stale. `options`
+ * may be NULL, and no argument is used after the call. On failure *trace is NULL. */
+TSEEK_API tseek_status tseek_open(const char *const *paths, size_t count,
+                                  const tseek_options *options, tseek_trace **trace,
+                                  tseek_error **error);
+/* What was wrong with the traces, a line each; NULL past the last. Borrowed until they close. */
+TSEEK_API const char *tseek_warning(const tseek_trace *trace, size_t position);
+TSEEK_API void tseek_close(tseek_trace *trace); /* accepts NULL */
+
+/* ---- Asking ---- */
+
+/* docs/library.md lists the columns of each answer. */
+typedef enum {
+    TSEEK_INFO = 1,     /* a row per trace */
+    TSEEK_TRACKS = 2,   /* a row per track */
+    TSEEK_NAMES = 3,    /* a row per name */
+    TSEEK_EVENTS = 4,   /* a row per selected event */
+    TSEEK_COUNT = 5,    /* one row: how many events are selected */
+    TSEEK_TOP = 6,      /* where the time went */
+    TSEEK_COUNTERS = 7, /* what counters did */
+    TSEEK_SLICE = 8,    /* rows of text that, joined, are the selection as Chrome trace JSON */
+    TSEEK_OVERVIEW = 9, /* what to draw in a timeline `pixels` wide */
+    TSEEK_VERIFY = 10,  /* decodes everything and fails if the index disagrees */
+    TSEEK_DECODE = 11,  /* decodes and consumes every field of every event, for benchmarks */
+} tseek_question;
+
+typedef enum {
+    TSEEK_UNSET = 0,
+    TSEEK_FROM_START = 1, /* `ns` after the start of the trace */
+    TSEEK_FROM_END = 2,   /* `ns` after its end, so usually negative */
+    TSEEK_ON_CLOCK = 3,   /* on the file's own clock */
+} tseek_anchor;
+
+typedef struct {
+    int64_t ns;
+    int32_t anchor; /* a tseek_anchor */
+} tseek_time;
+
+/* Reads "1.5s", "1m30s", "00:01:30.5", "end-2s" or "@1712195495406752797". A duration is a time
+ * whose anchor is TSEEK_FROM_START. */
+TSEEK_API tseek_status tseek_parse_time(const char *text, tseek_time *time, tseek_error **error);
+
+enum {
+    TSEEK_QUERY_ABSOLUTE = 1 << 0,    /* give times on the file's clock, not from the start */
+    TSEEK_QUERY_ARGS = 1 << 1,        /* events: add the columns `stack` and `args` */
+    TSEEK_QUERY_IGNORE_CASE = 1 << 2, /* in `grep`, `exclude` and `under` */
+    TSEEK_QUERY_FOLLOW = 1 << 3,      /* GPU work is in the window exactly if its launch is */
+    TSEEK_QUERY_SIGNED_SELF = 1 << 4, /* top: leave `self` below 0, so that results can be added */
+};
+
+#define TSEEK_LONGEST INT64_MAX /* for `nth` */
+
+/* Zero it and set `size`: it then selects everything. Filters of different fields must all hold;
+ * within a list, any item will do. docs/commands.md describes each under the flag of its name. */
+typedef struct {
+    size_t size;      /* sizeof(tseek_query) */
+    uint32_t flags;   /* TSEEK_QUERY_* */
+    uint32_t threads; /* default: as the trace was opened */
+
+    tseek_time from, to; /* events that overlap [from, to) */
+    int64_t length;      /* in place of `to`, or else of `from`; 1 asks about an instant */
+    const char *during;  /* in place of all three: the window of a span with this name */
+    int64_t nth;         /* which such span: 1 (or 0) is the first, -1 the last, or TSEEK_LONGEST */
+
+    tseek_strings tracks;               /* a key, else a label, else a shell glob */
+    tseek_strings names;                /* exact */
+    tseek_strings grep, exclude, under; /* POSIX extended expressions */
+    tseek_strings kinds;                /* "span", "instant", "sample", "counter", "switch" */
+    tseek_strings cats;
+    int64_t min_dur;
+    uint64_t levels; /* events whose depth is below this; 0: any depth */
+
+    uint64_t limit;   /* at most this many rows; 0: all */
+    const char *sort; /* events: "start", "dur"; top: "self", "total", "count", "max" */
+    /* top: "name", "track", "cat", "trace", "caller", "stack" or "arg:KEY"; counters: "name" */
+    tseek_strings by;
+    tseek_strings percentiles; /* top: decimals such as "50" and "99.9" */
+    int64_t every;             /* counters: the length of an interval */
+    uint64_t pixels;           /* overview */
+
+    /* Polled while the answer is worked out, from any thread. Return true to stop. */
+    bool (*cancelled)(void *context);
+    void *context;
+} tseek_query;
+
+/* `query` may be NULL, and only its `context` is used after the call. On failure *result is NULL.
+ */
+TSEEK_API tseek_status tseek_ask(const tseek_trace *trace, tseek_question question,
+                                 const tseek_query *query, tseek_result **result,
+                                 tseek_error **error);
+
+/* ---- Reading an answer ---- */
+
+typedef struct {
+    const char *bytes; /* not NUL-terminated, and not always UTF-8 */
+    size_t size;
+} tseek_text;
+
+typedef struct {
+    uint64_t low;
+    int64_t high;
+} tseek_int128;
+
+typedef enum {
+    TSEEK_INT64 = 1,  /* int64_t */
+    TSEEK_INT128 = 2, /* tseek_int128 */
+    TSEEK_DOUBLE = 3, /* double */
+    TSEEK_BOOL = 4,   /* bool */
+    TSEEK_TEXT = 5,   /* tseek_text */
+    TSEEK_JSON = 6,   /* tseek_text that holds one strictly valid JSON value, on one line */
+    TSEEK_MIXED = 7,  /* tseek_mixed */
+} tseek_type;
+
+typedef struct {
+    int32_t type; /* TSEEK_INT128, TSEEK_DOUBLE or TSEEK_JSON */
+    union {
+        tseek_int128 integer;
+        double real;
+        tseek_text json;
+    } as;
+} tseek_mixed;
+
+enum {
+    TSEEK_COLUMN_TIME = 1 << 0,     /* a point in time, in ns */
+    TSEEK_COLUMN_DURATION = 1 << 1, /* a length of time, in ns */
+    TSEEK_COLUMN_SPARSE = 1 << 2,   /* a row without a value lacks the field; it is not null */
+    TSEEK_COLUMN_LABEL = 1 << 3,    /* text whose values repeat, such as names and tracks */
+};
+
+typedef struct {
+    const char *name;
+    int32_t type;        /* a tseek_type */
+    uint32_t traits;     /* TSEEK_COLUMN_* */
+    const void *values;  /* an array of the type, an element per row of the current batch */
+    const bool *present; /* which rows have a value; NULL if all have */
+} tseek_column;
+
+/* The columns are fixed once the question is asked, and these pointers stay valid until the result
+ * is closed. Both give NULL if there is no such column. Later releases may add columns. */
+TSEEK_API const tseek_column *tseek_column_at(const tseek_result *result, size_t position);
+TSEEK_API const tseek_column *tseek_column_named(const tseek_result *result, const char *name);
+
+/* Moves to the next batch: TSEEK_OK with *rows above 0, or TSEEK_END. The columns' values, and all
+ * that they point to, are valid until the next call. An answer is whole only at TSEEK_END. */
+TSEEK_API tseek_status tseek_next(tseek_result *result, size_t *rows, tseek_error **error);
+
+/* Remarks for people, such as which span `during` chose; NULL past the last. They may quote a
+ * trace's bytes. Borrowed until the result is closed. */
+TSEEK_API const char *tseek_note(const tseek_result *result, size_t position);
+
+typedef struct {
+    size_t size; /* the caller sets it to sizeof(tseek_stats) */
+    uint64_t blocks, blocks_decoded, bytes_decoded;
+} tseek_stats;
+
+/* The work that the answer has taken so far. */
+TSEEK_API void tseek_result_stats(const tseek_result *result, tseek_stats *stats);
+TSEEK_API void tseek_result_close(tseek_result *result); /* accepts NULL */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

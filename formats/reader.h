@@ -1,0 +1,173 @@
+/* What a trace format gives the engine, and what the engine offers it in return.
+ *
+ * Indexing calls `scan` once. It declares tracks and names, and then either cuts the trace into
+ * blocks that stay in place, or hands over loose events for the engine to sort and pack. The
+ * engine calls `decode` on each block in place: once to index it, and again for each question
+ * that needs it. A reader keeps no state between calls but what it gives the engine to store.
+ */
+#ifndef TS_READER_H
+#define TS_READER_H
+
+#include "engine/base/batch.h"
+#include "engine/base/limits.h"
+#include "engine/base/source.h"
+
+typedef struct ts_scan ts_scan;       /* an index being built */
+typedef struct ts_reading ts_reading; /* one thread's use of one trace */
+
+/* ---- The reader ---- */
+
+typedef enum {
+    TS_MATCH_NONE,
+    TS_MATCH_GUESS, /* plausible, but the format has no signature */
+    TS_MATCH_SYNTAX,
+    TS_MATCH_MAGIC,
+} ts_match;
+
+typedef struct {
+    const char *path;
+    ts_source *source; /* NULL if `path` is a folder */
+    ts_buffer *spare;  /* for views of the source */
+    tseek_error *error;
+
+    ts_match match;    /* out */
+    bool whole_folder; /* out: the trace is the folder that holds this file */
+} ts_probe;
+
+typedef struct {
+    const char *key;
+    const char *example; /* of a value, for messages */
+    bool is_path;        /* the reader is given it as an absolute path */
+} ts_reader_option;
+
+typedef struct {
+    const char *name;
+    uint32_t revision; /* raise it when stored data or results change: indexes are then rebuilt */
+    const ts_reader_option *options; /* ended by a NULL key; may be NULL */
+
+    /* Sets `match` from the content. Fails only if the file cannot be read. */
+    tseek_status (*probe)(ts_probe *probe);
+    /* Also runs on files that `probe` declined, when the user names the reader. */
+    tseek_status (*scan)(ts_scan *scan, ts_reading *reading);
+    /* Fills an empty batch that has room for block->rows, and sets its `count` and `columns`. It
+     * may leave out tree, place, extra and value unless they are in `wanted`. The block and the
+     * saved data may be nonsense, and the file may have changed since the scan: check bounds, and
+     * answer with ts_fail_index(). The engine checks the ids and times that come back. */
+    tseek_status (*decode)(ts_reading *reading, const ts_block *block, unsigned wanted,
+                           ts_batch *batch);
+    /* Appends the event's args as a strictly valid JSON object on one line, or nothing. */
+    tseek_status (*args)(ts_reading *reading, const ts_event *event, ts_buffer *json);
+    /* Appends a TS_VALUE_OTHER as JSON. May be NULL. */
+    tseek_status (*value)(ts_reading *reading, const ts_event *event, ts_buffer *json);
+} ts_reader;
+
+/* The table in formats/readers.c, ended by NULL. */
+extern const ts_reader *const ts_readers[];
+
+/* ---- Offered at any time ---- */
+
+enum { TS_VIEW_SLOTS = 4 };
+
+struct ts_reading {
+    tseek_error *error; /* where every function here that takes no error puts its failure */
+    bool avx2;          /* TS_AVX2 functions may run */
+    bool indexing;      /* warnings count; otherwise they are ignored and need not be found */
+    void *scratch;      /* the reader's, for caches: NULL at first, and free()d by the engine */
+    struct ts_reading_host *host;
+};
+
+/* As ts_source_view(): valid until the same `slot` is used again. */
+tseek_status ts_view(ts_reading *reading, unsigned slot, uint32_t file, uint64_t offset,
+                     size_t size, ts_cursor *view);
+/* NULL if there is no such file. */
+ts_source *ts_file(const ts_reading *reading, uint32_t file);
+
+/* Exactly this range of what ts_scan_save() was given, or a failure. It stays valid while the
+ * trace is open. The cost is a test for each 4 KiB, and a checksum when those are first used. */
+tseek_status ts_saved(ts_reading *reading, uint64_t offset, uint64_t size, ts_cursor *view);
+uint64_t ts_saved_size(const ts_reading *reading);
+
+/* The id of a name or category: added while indexing, looked up afterwards. It costs a hash of the
+ * text. Names that no event turns out to have are never shown. */
+tseek_status ts_name(ts_reading *reading, tseek_text text, uint32_t *id);
+
+#define TS_NO_OFFSET UINT64_MAX
+
+typedef struct {
+    const char *code; /* such as "cut_short" */
+    const char *text; /* the cause and what became of the data, as a clause */
+    bool damage;      /* an error under --strict; otherwise just a remark */
+} ts_warning;
+
+/* Adds to the count of a warning in static storage, which is shown with its least file and offset.
+ * `file` may be TS_NONE, and `offset` TS_NO_OFFSET. */
+void ts_warn(ts_reading *reading, const ts_warning *warning, uint32_t file, uint64_t offset,
+             uint64_t count);
+/* For an event whose end was raised to its start. */
+extern const ts_warning ts_warning_negative_dur;
+
+/* Fails with "PATH: byte OFFSET: " and the text. `file` and `offset` are as for ts_warn(). */
+void ts_error_at(ts_reading *reading, tseek_status status, uint32_t file, uint64_t offset,
+                 const char *format, ...) TS_PRINTF(5);
+#define ts_fail_at(reading, status, ...) (ts_error_at(reading, status, __VA_ARGS__), (status))
+
+/* ---- Offered to `scan`, on its own thread unless said otherwise ---- */
+
+/* If the trace is a file, that is file 0. If it is a folder, the reader opens what it needs. */
+bool ts_scan_is_folder(const ts_scan *scan);
+/* NULL if the user did not give it. */
+const char *ts_scan_option(const ts_scan *scan, const char *key);
+
+/* Adds a file, by its name in the trace's folder or by an absolute path. *file is TS_NONE if it
+ * does not exist. Either way, any later change to it makes the index stale. */
+tseek_status ts_scan_open(ts_scan *scan, const char *name, uint32_t *file);
+/* The names in the trace's folder that end with `suffix`, in byte order, valid until the scan
+ * ends. A change to that list makes the index stale. */
+tseek_status ts_scan_list(ts_scan *scan, const char *suffix, tseek_strings *names);
+
+/* For `info`. Fields make up `header`; `json` is one JSON value. */
+void ts_scan_version(ts_scan *scan, const char *format, ...) TS_PRINTF(2);
+void ts_scan_field(ts_scan *scan, const char *key, tseek_text json);
+void ts_scan_number(ts_scan *scan, const char *key, ts_int128 value);
+/* What to add to the file's times to reach the wall clock, and which rank of a job wrote it. */
+void ts_scan_origin(ts_scan *scan, int64_t ns);
+void ts_scan_rank(ts_scan *scan, int64_t rank);
+
+enum {
+    /* Loose spans and instants get depths from their times. In order of start, longest first, each
+     * lies under the innermost open span that ends after its start and not before its end. */
+    TS_TRACK_NESTS = 1 << 0,
+    TS_TRACK_ASYNC = 1 << 1, /* `top` leaves it out unless it is asked for */
+};
+
+/* The id of the track with this key, added if it is new. Ids count from 0. Any thread. */
+tseek_status ts_scan_track(ts_scan *scan, ts_reading *reading, tseek_text key, unsigned flags,
+                           uint32_t *track);
+/* The last label given wins. */
+tseek_status ts_scan_label(ts_scan *scan, uint32_t track, tseek_text label);
+/* Adds a node to the call tree, below an earlier one or TS_NONE. Only before ts_scan_save(). */
+tseek_status ts_scan_frame(ts_scan *scan, uint32_t parent, uint32_t name, uint32_t *frame);
+
+/* Stores what `decode`, `args` and `value` need, taking over the buffer. Call it at most once, as
+ * early as possible: from then on other threads decode blocks while the scan goes on. */
+tseek_status ts_scan_save(ts_scan *scan, ts_buffer *data);
+/* Adds a block, copying its state. Blocks added one after another should be near in time, in
+ * either direction. About 1,024 rows suit a block; each costs the index some 50 bytes. */
+tseek_status ts_scan_block(ts_scan *scan, const ts_block *block);
+
+/* A reader with loose events may scan with ts_parallel(). Each worker has a reading of its own,
+ * and worker 0 has the one that `scan` was given. */
+unsigned ts_scan_workers(const ts_scan *scan);
+ts_reading *ts_scan_reading(ts_scan *scan, unsigned worker);
+/* Adds loose events, in any order, from any worker. `depth`, `callers` and `repeat` are ignored. */
+tseek_status ts_scan_events(ts_scan *scan, ts_reading *reading, const ts_event *events,
+                            size_t count);
+/* Reports that the scan has passed `done` bytes of the file on disk, and fails if the user has
+ * cancelled. Call it every few megabytes, from any worker. */
+tseek_status ts_scan_progress(ts_scan *scan, ts_reading *reading, uint64_t done);
+
+/* Bytes that the reader may allocate, and a folder for its own stores and sorters. */
+size_t ts_scan_memory(const ts_scan *scan);
+const char *ts_scan_spill_folder(const ts_scan *scan);
+
+#endif
