@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 typedef struct {
@@ -58,6 +59,7 @@ void ts_put_le64(ts_buffer *buffer, uint64_t value);
 void ts_put_text(ts_buffer *buffer, tseek_text text);
 /* Leaves a NUL after the text, which `size` does not count. */
 void ts_put_format(ts_buffer *buffer, const char *format, ...) TS_PRINTF(2);
+void ts_put_format_list(ts_buffer *buffer, const char *format, va_list arguments);
 
 static inline tseek_status ts_buffer_status(const ts_buffer *buffer, tseek_error *error) {
     return buffer->failed ? ts_fail_memory(error) : TSEEK_OK;

@@ -27,6 +27,9 @@ void ts_error_set_errno(tseek_error *error, const char *path, const char *action
 #define ts_fail_errno(error, path, action) (ts_error_set_errno(error, path, action), TSEEK_E_IO)
 #define ts_fail_index(error) ts_fail(error, TSEEK_E_INDEX, "the index is damaged")
 
+/* Puts "PATH: " before the message, unless it is there. */
+void ts_error_prefix(tseek_error *error, const char *path);
+
 /* Ends a public function: gives the caller a copy of `cause` if `status` is a failure. */
 tseek_status ts_error_export(tseek_status status, const tseek_error *cause, tseek_error **out);
 

@@ -25,6 +25,9 @@ uint64_t ts_source_size(const ts_source *source);
 tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_buffer *spare,
                             ts_cursor *view, tseek_error *error);
 
+/* Says that much of the file will be read, so that reading ahead pays. */
+void ts_source_expect_bulk(ts_source *source);
+
 /* TSEEK_E_CHANGED unless the file still has its stamp. */
 tseek_status ts_source_check(const ts_source *source, tseek_error *error);
 bool ts_source_was_read(const ts_source *source);

@@ -29,7 +29,7 @@ void ts_put_json_integer(ts_buffer *buffer, ts_int128 value);
 void ts_put_json_double(ts_buffer *buffer, double value);
 
 /* The value of a direct member of a valid JSON object, as written; `bytes` is NULL if there is
- * none. Of duplicates, the last. */
+ * none. Of duplicates, the last. `key` is compared as written too, less its quotes. */
 tseek_text ts_json_member(tseek_text object, tseek_text key);
 
 #endif

@@ -1,0 +1,38 @@
+#include "engine/base/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct ts_arena_page {
+    struct ts_arena_page *older;
+    size_t used, capacity;
+    char bytes[];
+};
+
+const char *ts_arena_copy(ts_arena *arena, tseek_text text) {
+    struct ts_arena_page *page = arena->pages;
+    if (!page || page->capacity - page->used <= text.size) {
+        size_t capacity = TS_MAX(text.size + 1, TS_MIN(arena->size + 512, 256 * TS_KIB));
+        page = malloc(sizeof *page + capacity);
+        if (!page)
+            return NULL;
+        *page = (struct ts_arena_page){.older = arena->pages, .capacity = capacity};
+        arena->pages = page;
+    }
+    char *copy = page->bytes + page->used;
+    if (text.size)
+        memcpy(copy, text.bytes, text.size);
+    copy[text.size] = '\0';
+    page->used += text.size + 1;
+    arena->size += text.size + 1;
+    return copy;
+}
+
+void ts_arena_release(ts_arena *arena) {
+    while (arena->pages) {
+        struct ts_arena_page *page = arena->pages;
+        arena->pages = page->older;
+        free(page);
+    }
+    arena->size = 0;
+}

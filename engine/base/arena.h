@@ -1,0 +1,16 @@
+/* Many small allocations that never move and are released together. A zeroed one is empty. */
+#ifndef TS_ARENA_H
+#define TS_ARENA_H
+
+#include "engine/base/core.h"
+
+typedef struct {
+    struct ts_arena_page *pages;
+    size_t size; /* bytes handed out */
+} ts_arena;
+
+/* A copy of the text with a NUL after it, or NULL if memory ran out. */
+const char *ts_arena_copy(ts_arena *arena, tseek_text text);
+void ts_arena_release(ts_arena *arena);
+
+#endif

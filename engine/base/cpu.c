@@ -1,0 +1,12 @@
+#include "engine/base/cpu.h"
+
+#include <stdlib.h>
+
+bool ts_cpu_has_avx2(void) {
+#if TS_HAVE_AVX2
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && !getenv("TRACESEEK_PORTABLE");
+#else
+    return false;
+#endif
+}

@@ -1,0 +1,288 @@
+/* Each writer sorts cache-sized chunks into runs in one store; reading merges the runs. */
+#include "engine/base/sorter.h"
+
+#include "engine/base/array.h"
+#include "engine/base/cursor.h"
+#include "engine/base/order.h"
+#include "engine/base/store.h"
+#include "engine/base/text.h"
+
+#include <pthread.h>
+
+#define LEAST_CHUNK (32 * TS_KIB)
+#define MOST_CHUNK (2 * TS_MIB)
+#define LEAST_READ (8 * TS_KIB)
+#define MOST_READ (64 * TS_KIB)
+
+/* An entry is a record and, if the sorter has text, a u64 length and the text padded to 8. */
+typedef struct {
+    const ts_sorter *sorter;
+    ts_buffer entries, sorted;
+    TS_ARRAY(ts_ranked) order, spare;
+    char apart[64]; /* keeps writers off each other's cache lines */
+} chunk;
+
+typedef struct {
+    uint64_t next, end; /* what is still in the store */
+    ts_buffer read;
+    size_t pos; /* of the current entry in `read` */
+} run;
+
+struct ts_sorter {
+    ts_sorter_shape shape;
+    size_t chunk_size, read_size;
+    chunk *chunks;
+    pthread_mutex_t lock; /* over the store and the runs, while adding */
+    ts_store store;
+    TS_ARRAY(run) runs;
+    TS_ARRAY(ts_ranked) heap;
+    bool reading, first_given;
+};
+
+static tseek_text entry_text(const ts_sorter *sorter, const uint8_t *entry) {
+    if (!sorter->shape.has_text)
+        return (tseek_text){"", 0};
+    const uint8_t *length = entry + sorter->shape.record_size;
+    return (tseek_text){(const char *)length + 8, ts_le64(length)};
+}
+
+static size_t fixed_size(const ts_sorter *sorter) {
+    return sorter->shape.record_size + (sorter->shape.has_text ? 8 : 0);
+}
+
+static size_t entry_size(const ts_sorter *sorter, const uint8_t *entry) {
+    return fixed_size(sorter) + (entry_text(sorter, entry).size + 7) / 8 * 8;
+}
+
+/* Word `word` of the whole key, in which the text follows the key words. */
+static uint64_t key_word(const ts_sorter *sorter, const uint8_t *entry, size_t word) {
+    if (word < sorter->shape.key_words)
+        return ts_le64(entry + 8 * word);
+    tseek_text text = entry_text(sorter, entry);
+    size_t pos = 8 * (word - sorter->shape.key_words);
+    return pos < text.size ? ts_load_be((const uint8_t *)text.bytes + pos, 8) : 0;
+}
+
+static ts_ranked rank_entry(const ts_sorter *sorter, const uint8_t *entry, size_t item) {
+    return (ts_ranked){key_word(sorter, entry, 0), key_word(sorter, entry, 1), item};
+}
+
+static int compare_rest(const ts_sorter *sorter, const uint8_t *a, const uint8_t *b) {
+    for (size_t word = 2; word < sorter->shape.key_words; word++) {
+        uint64_t x = ts_le64(a + 8 * word), y = ts_le64(b + 8 * word);
+        if (x != y)
+            return x < y ? -1 : 1;
+    }
+    return ts_text_compare(entry_text(sorter, a), entry_text(sorter, b));
+}
+
+static int compare_in_chunk(const void *context, size_t a, size_t b) {
+    const chunk *held = context;
+    return compare_rest(held->sorter, held->entries.data + a, held->entries.data + b);
+}
+
+static const uint8_t *current_entry(const run *source) {
+    return source->read.data + source->pos;
+}
+
+static int compare_runs(const void *context, size_t a, size_t b) {
+    const ts_sorter *sorter = context;
+    const run *runs = sorter->runs.items;
+    int order = compare_rest(sorter, current_entry(&runs[a]), current_entry(&runs[b]));
+    return order ? order : ts_compare_items(NULL, a, b);
+}
+
+tseek_status ts_sorter_open(ts_sorter_shape shape, ts_sorter **out, tseek_error *error) {
+    shape.writers = TS_MAX(shape.writers, 1);
+    ts_sorter *sorter = *out = calloc(1, sizeof *sorter);
+    if (!sorter)
+        return ts_fail_memory(error);
+    /* Half the budget holds runs. The rest serves the writers, then the merge; a chunk is held
+     * some four times over while it is sorted. */
+    size_t share = shape.budget / 8 / shape.writers;
+    sorter->chunk_size = TS_MAX(LEAST_CHUNK, TS_MIN(share, MOST_CHUNK));
+    sorter->shape = shape;
+    sorter->store = ts_store_make(shape.folder, shape.budget / 2);
+    pthread_mutex_init(&sorter->lock, NULL);
+    sorter->chunks = calloc(shape.writers, sizeof *sorter->chunks);
+    if (!sorter->chunks) {
+        ts_sorter_close(sorter);
+        *out = NULL;
+        return ts_fail_memory(error);
+    }
+    for (unsigned i = 0; i < shape.writers; i++)
+        sorter->chunks[i].sorter = sorter;
+    return TSEEK_OK;
+}
+
+static tseek_status store_run(ts_sorter *sorter, const ts_buffer *entries, tseek_error *error) {
+    run added = {.next = sorter->store.size, .end = sorter->store.size + entries->size};
+    TS_TRY(ts_store_append(&sorter->store, entries->data, entries->size, error));
+    return TS_PUSH(&sorter->runs, added) ? TSEEK_OK : ts_fail_memory(error);
+}
+
+static tseek_status flush_chunk(ts_sorter *sorter, chunk *held, tseek_error *error) {
+    size_t count = held->order.count;
+    if (!count)
+        return TSEEK_OK;
+    held->sorted.size = 0;
+    if (!TS_RESERVE(&held->spare, count) || !ts_buffer_reserve(&held->sorted, held->entries.size))
+        return ts_fail_memory(error);
+    ts_sort_ranked(held->order.items, held->spare.items, count,
+                   (ts_tie_break){compare_in_chunk, held});
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *entry = held->entries.data + held->order.items[i].item;
+        ts_put(&held->sorted, entry, entry_size(sorter, entry));
+    }
+    held->entries.size = held->order.count = 0;
+    pthread_mutex_lock(&sorter->lock);
+    tseek_status status = store_run(sorter, &held->sorted, error);
+    pthread_mutex_unlock(&sorter->lock);
+    return status;
+}
+
+tseek_status ts_sorter_add_text(ts_sorter *sorter, unsigned writer, const void *record,
+                                tseek_text text, tseek_error *error) {
+    chunk *held = &sorter->chunks[writer];
+    size_t offset = held->entries.size;
+    ts_put(&held->entries, record, sorter->shape.record_size);
+    if (sorter->shape.has_text) {
+        ts_put_le64(&held->entries, text.size);
+        ts_put(&held->entries, text.bytes, text.size);
+        ts_put(&held->entries, &(uint64_t){0}, -text.size % 8);
+    }
+    if (held->entries.failed ||
+        !TS_PUSH(&held->order, rank_entry(sorter, held->entries.data + offset, offset)))
+        return ts_fail_memory(error);
+    return held->entries.size < sorter->chunk_size ? TSEEK_OK : flush_chunk(sorter, held, error);
+}
+
+tseek_status ts_sorter_add(ts_sorter *sorter, unsigned writer, const void *record,
+                           tseek_error *error) {
+    return ts_sorter_add_text(sorter, writer, record, (tseek_text){"", 0}, error);
+}
+
+static void release_chunks(ts_sorter *sorter) {
+    for (unsigned i = 0; sorter->chunks && i < sorter->shape.writers; i++) {
+        ts_buffer_release(&sorter->chunks[i].entries);
+        ts_buffer_release(&sorter->chunks[i].sorted);
+        free(sorter->chunks[i].order.items);
+        free(sorter->chunks[i].spare.items);
+    }
+    free(sorter->chunks);
+    sorter->chunks = NULL;
+}
+
+static tseek_status read_ahead(ts_sorter *sorter, run *source, size_t needed, tseek_error *error) {
+    size_t held = source->read.size - source->pos;
+    if (TS_LIKELY(held >= needed))
+        return TSEEK_OK;
+    if (held)
+        memmove(source->read.data, current_entry(source), held);
+    source->read.size = held;
+    source->pos = 0;
+    size_t more = TS_MIN(TS_MAX(sorter->read_size, needed) - held, source->end - source->next);
+    if (!ts_buffer_reserve(&source->read, more))
+        return ts_fail_memory(error);
+    TS_TRY(ts_store_read(&sorter->store, source->next, source->read.data + held, more, error));
+    source->read.size += more;
+    source->next += more;
+    return TSEEK_OK;
+}
+
+/* Brings the entry at `pos` wholly into memory, or gives TSEEK_END. */
+static tseek_status load_entry(ts_sorter *sorter, run *source, tseek_error *error) {
+    if (source->pos == source->read.size && source->next == source->end) {
+        ts_buffer_release(&source->read);
+        return TSEEK_END;
+    }
+    TS_TRY(read_ahead(sorter, source, fixed_size(sorter), error));
+    return read_ahead(sorter, source, entry_size(sorter, current_entry(source)), error);
+}
+
+static tseek_status start_merge(ts_sorter *sorter, size_t first, size_t count, tseek_error *error) {
+    size_t share = sorter->shape.budget / 2 / TS_MAX(count, 1);
+    sorter->read_size = TS_MAX(LEAST_READ, TS_MIN(share, MOST_READ));
+    sorter->first_given = false;
+    for (size_t i = first; i < first + count; i++) {
+        run *source = &sorter->runs.items[i];
+        TS_TRY(load_entry(sorter, source, error));
+        if (!TS_PUSH(&sorter->heap, rank_entry(sorter, current_entry(source), i)))
+            return ts_fail_memory(error);
+        ts_heap_rise(sorter->heap.items, sorter->heap.count, (ts_tie_break){compare_runs, sorter});
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status merge_next(ts_sorter *sorter, const uint8_t **entry, tseek_error *error) {
+    ts_ranked *heap = sorter->heap.items;
+    if (sorter->first_given && sorter->heap.count) {
+        run *source = &sorter->runs.items[heap->item];
+        source->pos += entry_size(sorter, current_entry(source));
+        tseek_status status = load_entry(sorter, source, error);
+        TS_TRY(status);
+        *heap = status == TSEEK_END ? heap[--sorter->heap.count]
+                                    : rank_entry(sorter, current_entry(source), heap->item);
+        ts_heap_sink(heap, sorter->heap.count, (ts_tie_break){compare_runs, sorter});
+    }
+    sorter->first_given = true;
+    if (!sorter->heap.count)
+        return TSEEK_END;
+    *entry = current_entry(&sorter->runs.items[heap->item]);
+    return TSEEK_OK;
+}
+
+/* Merges each `width` neighbouring runs into one. */
+static tseek_status merge_pass(ts_sorter *sorter, size_t width, tseek_error *error) {
+    size_t merged = 0;
+    for (size_t first = 0; first < sorter->runs.count; first += width) {
+        TS_TRY(start_merge(sorter, first, TS_MIN(width, sorter->runs.count - first), error));
+        uint64_t start = sorter->store.size;
+        const uint8_t *entry;
+        tseek_status status;
+        while ((status = merge_next(sorter, &entry, error)) == TSEEK_OK)
+            TS_TRY(ts_store_append(&sorter->store, entry, entry_size(sorter, entry), error));
+        TS_TRY(status);
+        sorter->runs.items[merged++] = (run){.next = start, .end = sorter->store.size};
+    }
+    sorter->runs.count = merged;
+    return TSEEK_OK;
+}
+
+static tseek_status start_reading(ts_sorter *sorter, tseek_error *error) {
+    for (unsigned i = 0; i < sorter->shape.writers; i++)
+        TS_TRY(flush_chunk(sorter, &sorter->chunks[i], error));
+    release_chunks(sorter);
+    sorter->reading = true;
+    size_t width = TS_MAX(sorter->shape.budget / 2 / LEAST_READ, 16);
+    while (sorter->runs.count > width)
+        TS_TRY(merge_pass(sorter, width, error));
+    return start_merge(sorter, 0, sorter->runs.count, error);
+}
+
+tseek_status ts_sorter_next(ts_sorter *sorter, const void **record, tseek_text *text,
+                            tseek_error *error) {
+    if (!sorter->reading)
+        TS_TRY(start_reading(sorter, error));
+    const uint8_t *entry;
+    tseek_status status = merge_next(sorter, &entry, error);
+    if (status != TSEEK_OK)
+        return status;
+    *record = entry;
+    if (text)
+        *text = entry_text(sorter, entry);
+    return TSEEK_OK;
+}
+
+void ts_sorter_close(ts_sorter *sorter) {
+    if (!sorter)
+        return;
+    release_chunks(sorter);
+    for (size_t i = 0; i < sorter->runs.count; i++)
+        ts_buffer_release(&sorter->runs.items[i].read);
+    free(sorter->runs.items);
+    free(sorter->heap.items);
+    ts_store_release(&sorter->store);
+    pthread_mutex_destroy(&sorter->lock);
+    free(sorter);
+}

@@ -1,0 +1,171 @@
+#include "engine/base/source.h"
+
+#include "engine/base/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* AddressSanitizer sees a read past the end of a heap block, but not past a view of a mapping. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define COPY_VIEWS 1
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) && !defined(COPY_VIEWS)
+#define COPY_VIEWS 1
+#endif
+
+typedef enum { UNREAD, MAPPED, UNMAPPABLE } source_state;
+
+struct ts_source {
+    ts_stamp stamp;
+    ts_residency *residency;
+    pthread_mutex_t lock; /* over the step out of UNREAD */
+    _Atomic source_state state;
+    atomic_bool bulk;
+    ts_mapping mapping;
+    char path[];
+};
+
+tseek_status ts_source_open(const char *path, const ts_stamp *stamp, ts_residency *residency,
+                            ts_source **out, tseek_error *error) {
+    size_t path_size = strlen(path) + 1;
+    ts_source *source = *out = calloc(1, sizeof *source + path_size);
+    if (!source)
+        return ts_fail_memory(error);
+    source->stamp = *stamp;
+    source->residency = residency;
+    pthread_mutex_init(&source->lock, NULL);
+    memcpy(source->path, path, path_size);
+    return TSEEK_OK;
+}
+
+void ts_source_close(ts_source *source) {
+    if (!source)
+        return;
+    ts_mapping_close(&source->mapping);
+    pthread_mutex_destroy(&source->lock);
+    free(source);
+}
+
+const char *ts_source_path(const ts_source *source) {
+    return source->path;
+}
+
+const ts_stamp *ts_source_stamp(const ts_source *source) {
+    return &source->stamp;
+}
+
+uint64_t ts_source_size(const ts_source *source) {
+    return source->stamp.size;
+}
+
+bool ts_source_was_read(const ts_source *source) {
+    return source->state != UNREAD;
+}
+
+static tseek_status fail_changed(const ts_source *source, tseek_error *error) {
+    return ts_fail(error, TSEEK_E_CHANGED,
+                   "%s: the file changed while it was being read; try again once it is complete",
+                   source->path);
+}
+
+static bool has_stamp(const ts_source *source, const struct stat *status) {
+    ts_stamp now = ts_stamp_of(status);
+    return ts_stamp_equal(&now, &source->stamp);
+}
+
+tseek_status ts_source_check(const ts_source *source, tseek_error *error) {
+    struct stat status;
+    if (stat(source->path, &status) != 0 || !has_stamp(source, &status))
+        return fail_changed(source, error);
+    return TSEEK_OK;
+}
+
+/* No descriptor is kept, since a trace may have more files than a process may open. */
+static tseek_status open_unchanged(const ts_source *source, int *file, tseek_error *error) {
+    *file = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (*file < 0)
+        return errno == ENOENT ? fail_changed(source, error)
+                               : ts_fail_errno(error, source->path, "open it");
+    struct stat status;
+    if (fstat(*file, &status) == 0 && has_stamp(source, &status))
+        return TSEEK_OK;
+    close(*file);
+    return fail_changed(source, error);
+}
+
+static tseek_status map_once(ts_source *source, tseek_error *error) {
+    if (source->state != UNREAD)
+        return TSEEK_OK;
+    int file;
+    TS_TRY(open_unchanged(source, &file, error));
+    bool mapped = ts_mapping_open(&source->mapping, file, source->stamp.size, source->residency);
+    close(file);
+    if (source->bulk)
+        ts_mapping_expect_bulk(&source->mapping);
+    source->state = mapped ? MAPPED : UNMAPPABLE;
+    return TSEEK_OK;
+}
+
+void ts_source_expect_bulk(ts_source *source) {
+    if (atomic_load_explicit(&source->bulk, memory_order_relaxed))
+        return;
+    pthread_mutex_lock(&source->lock);
+    source->bulk = true;
+    ts_mapping_expect_bulk(&source->mapping);
+    pthread_mutex_unlock(&source->lock);
+}
+
+static tseek_status make_room(ts_buffer *spare, size_t size, tseek_error *error) {
+#ifdef COPY_VIEWS
+    ts_buffer_release(spare);
+    spare->data = malloc(size);
+    spare->capacity = spare->data ? size : 0;
+#endif
+    spare->size = 0;
+    return ts_buffer_reserve(spare, size) ? TSEEK_OK : ts_fail_memory(error);
+}
+
+static tseek_status read_copy(const ts_source *source, uint64_t offset, size_t size, uint8_t *copy,
+                              tseek_error *error) {
+    int file;
+    TS_TRY(open_unchanged(source, &file, error));
+    tseek_status status = TSEEK_OK;
+    if (!ts_read_at(file, offset, copy, size))
+        status = errno == ENODATA ? fail_changed(source, error)
+                                  : ts_fail_errno(error, source->path, "read it");
+    close(file);
+    return status;
+}
+
+tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_buffer *spare,
+                            ts_cursor *view, tseek_error *error) {
+    *view = (ts_cursor){.base = (const uint8_t *)""};
+    if (offset >= source->stamp.size || !size)
+        return TSEEK_OK;
+    size = TS_MIN(size, source->stamp.size - offset);
+    if (TS_UNLIKELY(source->state == UNREAD)) {
+        pthread_mutex_lock(&source->lock);
+        tseek_status status = map_once(source, error);
+        pthread_mutex_unlock(&source->lock);
+        TS_TRY(status);
+    }
+    const uint8_t *bytes;
+    if (TS_LIKELY(source->state == MAPPED)) {
+        bytes = ts_mapping_touch(&source->mapping, offset, size);
+#ifdef COPY_VIEWS
+        TS_TRY(make_room(spare, size, error));
+        bytes = memcpy(spare->data, bytes, size);
+#endif
+    } else {
+        TS_TRY(make_room(spare, size, error));
+        TS_TRY(read_copy(source, offset, size, spare->data, error));
+        bytes = spare->data;
+    }
+    *view = (ts_cursor){.base = bytes, .size = size};
+    return TSEEK_OK;
+}

@@ -1,0 +1,52 @@
+#include "engine/base/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+
+typedef struct {
+    pthread_t thread;
+    ts_task *task;
+    void *shared;
+    unsigned number;
+    tseek_status status;
+    tseek_error error;
+} helper;
+
+unsigned ts_usable_cores(void) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return 1;
+    unsigned count = (unsigned)CPU_COUNT(&cores);
+    return TS_MIN(count, TS_MAX_THREADS);
+}
+
+static void *run_helper(void *argument) {
+    helper *self = argument;
+    self->status = self->task(self->shared, self->number, &self->error);
+    return NULL;
+}
+
+tseek_status ts_parallel(unsigned workers, ts_task *task, void *shared, tseek_error *error) {
+    helper *helpers = workers > 1 ? calloc(workers - 1, sizeof *helpers) : NULL;
+    unsigned started = 0;
+    for (; helpers && started < workers - 1; started++) {
+        helper *next = &helpers[started];
+        next->task = task;
+        next->shared = shared;
+        next->number = started + 1;
+        if (pthread_create(&next->thread, NULL, run_helper, next) != 0)
+            break;
+    }
+    tseek_status status = task(shared, 0, error);
+    for (unsigned i = 0; i < started; i++) {
+        pthread_join(helpers[i].thread, NULL);
+        /* A worker that merely stopped because another had failed does not know the cause. */
+        if (helpers[i].status < 0 && (status >= 0 || status == TSEEK_E_CANCELLED)) {
+            status = helpers[i].status;
+            *error = helpers[i].error;
+        }
+    }
+    free(helpers);
+    return status;
+}
