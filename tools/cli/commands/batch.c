@@ -1,0 +1,63 @@
+#include "tools/cli/command.h"
+#include "tools/cli/parse/lines.h"
+
+static bool prepare_batch(request *asked, problem *why) {
+    for (size_t i = 0; i < asked->files_from.count; i++)
+        if (strcmp(asked->files_from.items[i], "-") == 0)
+            return FAIL_USAGE(why, "batch reads commands from standard input, not --files-from");
+    return true;
+}
+
+static void put_error(sink *out, const char *message) {
+    put_string(out, "{\"error\":");
+    put_json_string(out, text_of(message));
+    put_string(out, "}\n");
+}
+
+static void answer_line(session *state, tseek_text line) {
+    request asked;
+    problem why = {0};
+    uint64_t rows = 0;
+    bool parsed = request_parse_line(&asked, NULL, line, &why);
+    asked.query.flags |= state->given->query.flags & TSEEK_QUERY_ABSOLUTE;
+    if (!parsed || (asked.command && !session_answer(state, &asked, &rows, &why))) {
+        put_error(state->out, problem_message(&why));
+    } else if (asked.command) {
+        put_string(state->out, "{\"done\":");
+        put_integer(state->out, rows);
+        put_string(state->out, "}\n");
+    }
+    problem_clear(&why);
+    request_release(&asked);
+}
+
+static bool run_batch(session *state, const request *asked, problem *why) {
+    (void)asked;
+    if (!session_open(state, why))
+        return false;
+    line_reader lines = {.file = stdin};
+    for (tseek_text line; sink_flush(state->out) && lines_next(&lines, &line);) {
+        if (lines.too_long)
+            put_error(state->out, "the line is longer than 1 MiB");
+        else
+            answer_line(state, line);
+    }
+    lines_release(&lines);
+    return !lines.error || FAIL(why, TSEEK_E_IO, "standard input: %s", strerror(lines.error));
+}
+
+const command command_batch = {
+    .name = "batch",
+    .summary = "answer many questions in one process",
+    .operands = "TRACE... [OPTIONS]",
+    .description =
+        "Reads one command a line from standard input, in shell quoting and without a\n"
+        "trace: info, tracks, names, query, top or counters. Each answer is JSON lines,\n"
+        "then {\"done\":ROWS} or {\"error\":\"...\"}, and is flushed at once.\n",
+    .examples = "  echo 'query --at 2s --count' | traceseek batch game.prof\n"
+                "  traceseek batch game.prof < questions.txt\n",
+    .options = OPTIONS_OUTPUT,
+    .formats = {&format_jsonl},
+    .prepare = prepare_batch,
+    .run = run_batch,
+};

@@ -1,0 +1,15 @@
+#include "tools/cli/command.h"
+
+const command command_counters = {
+    .name = "counters",
+    .summary = "show what counters did",
+    .operands = "TRACE... [FILTERS] [OPTIONS]",
+    .description = "Shows each counter's first, last, least, greatest and mean value, its change\n"
+                   "('delta') and its change per second ('rate').\n",
+    .examples = "  traceseek counters run.stats\n"
+                "  traceseek counters run.stats --name rx_bytes --by name --every 1s\n",
+    .options = OPTIONS_COUNTERS | OPTIONS_FILTERS | OPTIONS_OUTPUT,
+    .formats = {&format_table, &format_jsonl, &format_csv},
+    .question = TSEEK_COUNTERS,
+    .answers_lines = true,
+};

@@ -1,0 +1,39 @@
+#include "tools/cli/command.h"
+
+static void put_summary(answer *reply, size_t row) {
+    static const struct {
+        const char *column, *after;
+    } parts[] = {
+        {"trace", ": "},       {"events", " events, "}, {"tracks", " tracks, "},
+        {"names", " names; "}, {"index", ", "},
+    };
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const tseek_column *column = tseek_column_named(reply->result, parts[i].column);
+        put_readable(reply, reply->out, column, row);
+        put_string(reply->out, column ? parts[i].after : "");
+    }
+    cell bytes = cell_at(tseek_column_named(reply->result, "index_bytes"), row);
+    put_size(reply->out, (double)bytes.integer);
+    put_byte(reply->out, '\n');
+}
+
+static void print_summaries(answer *reply) {
+    for (size_t rows; (rows = answer_next(reply));)
+        for (size_t row = 0; row < rows; row++)
+            put_summary(reply, row);
+}
+
+static const format format_summaries = {"table", print_summaries};
+
+const command command_index = {
+    .name = "index",
+    .summary = "build the index now",
+    .operands = "TRACE... [OPTIONS]",
+    .description = "Builds each index that is missing or stale, and says what it holds. The other\n"
+                   "commands do so too, so this only saves their first run the wait.\n",
+    .examples = "  traceseek index game.prof\n"
+                "  traceseek index --force --index-dir ~/indexes rank*.json.gz\n",
+    .options = OPTIONS_INDEX | OPTIONS_OUTPUT,
+    .formats = {&format_summaries, &format_jsonl, &format_csv},
+    .question = TSEEK_INFO,
+};

@@ -1,0 +1,43 @@
+#include "tools/cli/command.h"
+
+enum { DEFAULT_ROWS = 20 };
+
+/* A stack ends with the name, and comes after the other groupings. */
+static bool group_by_stack(request *asked, problem *why) {
+    if (asked->query.percentiles.count)
+        return FAIL_USAGE(why, "--format folded has no place for --percentiles");
+    tseek_strings given = asked->query.by;
+    asked->query.by = (tseek_strings){0};
+    for (size_t i = 0; i < given.count; i++) {
+        const char *key = given.items[i];
+        bool in_stack = !strcmp(key, "name") || !strcmp(key, "caller") || !strcmp(key, "stack");
+        if (!in_stack && !request_append(asked, &asked->query.by, key, why))
+            return false;
+    }
+    return request_append(asked, &asked->query.by, "stack", why);
+}
+
+static bool prepare_top(request *asked, problem *why) {
+    if (asked->format == &format_folded)
+        return group_by_stack(asked, why);
+    if (!asked->has_limit)
+        asked->query.limit = DEFAULT_ROWS;
+    return true;
+}
+
+const command command_top = {
+    .name = "top",
+    .summary = "show where the time went",
+    .operands = "TRACE... [FILTERS] [OPTIONS]",
+    .description = "Adds up the selected spans and samples, each clipped to the window. 'total'\n"
+                   "includes the time spent in children, and 'self' does not.\n",
+    .examples = "  traceseek top game.prof --during Frame --nth longest\n"
+                "  traceseek top game.prof --name Frame --percentiles 50,99\n"
+                "  traceseek top rank*.json.gz --under nccl --by trace --sort total\n"
+                "  traceseek top game.prof --format folded -o game.folded\n",
+    .options = OPTIONS_TOP | OPTIONS_FILTERS | OPTIONS_OUTPUT,
+    .formats = {&format_table, &format_jsonl, &format_csv, &format_folded},
+    .question = TSEEK_TOP,
+    .answers_lines = true,
+    .prepare = prepare_top,
+};

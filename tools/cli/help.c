@@ -1,0 +1,59 @@
+#include "tools/cli/help.h"
+
+#include <stdio.h>
+
+enum { HELP_COLUMN = 28 };
+
+void put_overview(sink *out) {
+    put_string(out, "Usage: traceseek COMMAND TRACE... [OPTIONS]\n\n"
+                    "Answers questions about profiler traces from an index kept beside them.\n"
+                    "The format is found from the content, and the index is built when needed.\n\n"
+                    "Commands:\n");
+    for (const command *const *each = commands; *each; each++)
+        put_printf(out, "  %-10s %s\n", (*each)->name, (*each)->summary);
+    put_string(out, "\nOptions:\n"
+                    "  -h, --help     show this help; after a command, its options and examples\n"
+                    "      --version  show the version\n\n"
+                    "Examples:\n"
+                    "  traceseek info game.prof\n"
+                    "  traceseek top game.prof --from 10s --for 2s\n"
+                    "  traceseek query game.prof --during Frame --nth longest --format tree\n");
+}
+
+static void put_option(sink *out, const command *verb, const option *which) {
+    char formats[FORMAT_NAMES_SIZE], spelling[128];
+    const char *value = which->value;
+    if (which->group == OPTIONS_FORMAT)
+        value = command_format_names(verb, formats);
+    char letter[] = {'-', which->letter, ',', '\0'};
+    int width = snprintf(spelling, sizeof spelling, "  %3s --%s%s%s", which->letter ? letter : "",
+                         which->name, value ? " " : "", value ? value : "");
+    if (width + 2 > HELP_COLUMN)
+        put_printf(out, "%s\n%*s%s\n", spelling, HELP_COLUMN, "", which->help);
+    else
+        put_printf(out, "%-*s%s\n", HELP_COLUMN, spelling, which->help);
+}
+
+static void put_section(sink *out, const command *verb, const char *title, uint32_t groups) {
+    groups &= verb->options | OPTIONS_COMMON;
+    if (groups)
+        put_printf(out, "\n%s:\n", title);
+    for (const option *each = options; each->name; each++)
+        if (each->group & groups)
+            put_option(out, verb, each);
+}
+
+void put_command_help(sink *out, const command *verb) {
+    put_printf(out, "Usage: traceseek %s %s\n\n", verb->name, verb->operands);
+    put_string(out, verb->description);
+    put_section(out, verb, "Options", ~(uint32_t)(OPTIONS_FILTERS | OPTIONS_COMMON));
+    put_section(out, verb, "Filters (all must hold; a repeated one takes any of its values)",
+                OPTIONS_FILTERS);
+    put_section(out, verb, "Common options", OPTIONS_COMMON);
+    if (verb->options & OPTIONS_EVENT_FILTERS)
+        put_string(out, "\nT counts from the start (1.5s, 250ms, 1m30s, 00:01:30.5), from the end\n"
+                        "(end-2s), or on the file's own clock (@1712195495406752797, in ns).\n"
+                        "REGEX is a POSIX extended expression.\n");
+    put_string(out, "\nExamples:\n");
+    put_string(out, verb->examples);
+}

@@ -1,0 +1,74 @@
+/* traceseek: the command line. */
+#include "tools/cli/help.h"
+#include "tools/cli/output.h"
+#include "tools/cli/parse/lines.h"
+#include "tools/cli/signals.h"
+
+#include <stdlib.h>
+
+enum { EXIT_USAGE = 2 };
+
+static bool run_command(request *asked, problem *why) {
+    if (!read_trace_lists(asked, why))
+        return false;
+    if (!asked->traces.count)
+        return FAIL_USAGE(why, "%s needs a trace", asked->command->name);
+    output to;
+    bool done = output_open(&to, asked, why);
+    if (done) {
+        session state = {.given = asked, .out = &to.sink, .colour = output_has_colour(&to)};
+        done = asked->command->run ? asked->command->run(&state, asked, why)
+                                   : session_answer(&state, asked, NULL, why);
+        session_close(&state);
+    }
+    return output_close(&to, done, why);
+}
+
+/* The version if asked for; otherwise help on the command, or with none on them all. */
+static bool describe(const command *verb, bool version, problem *why) {
+    output to;
+    bool opened = output_open(&to, &(request){0}, why);
+    if (version)
+        put_printf(&to.sink, "traceseek %s\n", tseek_version());
+    else if (verb)
+        put_command_help(&to.sink, verb);
+    else
+        put_overview(&to.sink);
+    return output_close(&to, opened, why);
+}
+
+static bool dispatch(request *asked, size_t count, const char **words, problem *why) {
+    if (!count)
+        return FAIL_USAGE(why, "give a command and a trace, as in 'traceseek info game.prof'");
+    if (strcmp(words[0], "--version") == 0)
+        return describe(NULL, true, why);
+    bool help = !strcmp(words[0], "--help") || !strcmp(words[0], "-h") || !strcmp(words[0], "help");
+    if (help && count == 1)
+        return describe(NULL, false, why);
+    if (!help && words[0][0] == '-')
+        return FAIL_USAGE(why, "a command must come first, not '%s'", words[0]);
+    const command *verb = command_named(words[help], why);
+    if (!verb || (!help && !request_parse(asked, verb, count - 1, words + 1, why)))
+        return false;
+    return help || asked->help ? describe(verb, false, why) : run_command(asked, why);
+}
+
+static int report_failure(const problem *why, const command *verb) {
+    report("", problem_message(why));
+    if (why->status != TSEEK_E_USAGE)
+        return EXIT_FAILURE;
+    fprintf(stderr, "Try 'traceseek %s%s--help'.\n", verb ? verb->name : "", verb ? " " : "");
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+    unsetenv("POSIXLY_CORRECT"); /* popt would take every word after the trace for a trace */
+    signals_install();
+    request asked = {0};
+    problem why = {0};
+    bool done = dispatch(&asked, argc ? (size_t)argc - 1 : 0, (const char **)argv + 1, &why);
+    int status = done ? EXIT_SUCCESS : report_failure(&why, asked.command);
+    problem_clear(&why);
+    request_release(&asked);
+    return status;
+}

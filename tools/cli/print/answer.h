@@ -1,0 +1,61 @@
+/* An answer on its way out, and the formats that can print it. */
+#ifndef CLI_ANSWER_H
+#define CLI_ANSWER_H
+
+#include "tools/cli/print/number.h"
+#include "tools/cli/print/text.h"
+#include "tools/cli/problem.h"
+
+typedef struct {
+    tseek_result *result;
+    sink *out;
+    problem *why;
+    bool colour, absolute;
+
+    size_t columns;
+    sink scratch;  /* for a format's own use */
+    uint64_t rows; /* read so far */
+    bool failed;
+} answer;
+
+typedef struct {
+    const char *name;
+    void (*print)(answer *reply); /* calls answer_next() until that gives 0 */
+} format;
+
+extern const format format_table, format_jsonl, format_csv, format_tree, format_folded;
+extern const format format_records; /* a table turned on its side: a line per field */
+extern const format format_bare;    /* the values of the first column, as they are */
+
+/* Set the first five fields and zero the rest. A failure to write is left in the sink. */
+bool answer_print(answer *reply, const format *layout);
+
+/* Moves to the next batch and gives its rows; 0 at the end, or once anything has failed. */
+size_t answer_next(answer *reply);
+/* A zeroed array with an element per column, which the caller frees; NULL fails the answer. */
+void *answer_per_column(answer *reply, size_t element_size);
+/* Frees a sink in memory, and fails the answer if that ever ran out. */
+void answer_release(answer *reply, sink *memory);
+/* Starts or ends a heading, where there is colour. */
+void answer_bold(answer *reply, bool on);
+
+/* One value, whatever the type of its column. */
+typedef struct {
+    enum { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_BOOL, CELL_TEXT, CELL_JSON } type;
+    union {
+        int128 integer;
+        double real;
+        bool truth;
+        tseek_text text;
+    };
+} cell;
+
+/* CELL_NULL if the row has no value, or if `column` is NULL. */
+cell cell_at(const tseek_column *column, size_t row);
+
+/* The value for people: with units, and safe to show. Nothing if there is none. */
+void put_readable(answer *reply, sink *out, const tseek_column *column, size_t row);
+/* Likewise for a JSON value: a string loses its quotes. */
+void put_readable_json(answer *reply, sink *out, tseek_text value);
+
+#endif

@@ -1,0 +1,38 @@
+/* "outer;inner SELF_NS", as flame graph tools read it. */
+#include "tools/cli/print/answer.h"
+#include "tools/cli/print/json.h"
+
+static void put_frame(answer *reply, cell frame) {
+    if (frame.type == CELL_JSON)
+        frame.text = json_plain(frame.text, &reply->scratch);
+    bool named = (frame.type == CELL_JSON || frame.type == CELL_TEXT) && frame.text.size;
+    put_escaped(reply->out, named ? frame.text : text_of("-"), ESCAPE_FRAME);
+}
+
+/* The columns before `stack` are the other groupings, and become the outermost frames. */
+static void put_line(answer *reply, const tseek_column *stack, const tseek_column *self,
+                     size_t row) {
+    const tseek_column *column;
+    for (size_t i = 0; (column = tseek_column_at(reply->result, i)) != stack; i++) {
+        put_frame(reply, cell_at(column, row));
+        put_byte(reply->out, ';');
+    }
+    tseek_text frames = json_inside(((const tseek_text *)stack->values)[row]), frame;
+    for (const char *between = ""; json_take(&frames, &frame); between = ";") {
+        put_string(reply->out, between);
+        put_frame(reply, (cell){CELL_JSON, .text = frame});
+    }
+    put_byte(reply->out, ' ');
+    put_integer(reply->out, cell_at(self, row).integer);
+    put_byte(reply->out, '\n');
+}
+
+static void print_folded(answer *reply) {
+    const tseek_column *stack = tseek_column_named(reply->result, "stack");
+    const tseek_column *self = tseek_column_named(reply->result, "self");
+    for (size_t rows; (rows = answer_next(reply));)
+        for (size_t row = 0; row < rows; row++)
+            put_line(reply, stack, self, row);
+}
+
+const format format_folded = {"folded", print_folded};

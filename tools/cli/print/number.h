@@ -1,0 +1,66 @@
+/* Writing numbers: exactly for programs, and with units for people. */
+#ifndef CLI_NUMBER_H
+#define CLI_NUMBER_H
+
+#include "tools/cli/print/sink.h"
+
+#include <endian.h>
+
+__extension__ typedef __int128 int128;
+__extension__ typedef unsigned __int128 uint128;
+
+static inline int128 int128_of(tseek_int128 value) {
+    return (int128)((uint128)value.high << 64 | value.low);
+}
+
+void put_integer(sink *out, int128 value);
+/* Reads back as the same double, and never as an integer. Not finite: nan, inf or -inf. */
+void put_double(sink *out, double value);
+
+void put_duration(sink *out, int128 ns); /* 16.667ms */
+void put_seconds(sink *out, int128 ns);  /* 1.500000000s, which --at reads back exactly */
+void put_size(sink *out, double bytes);  /* 1.9 GiB */
+
+enum { INT64_ROOM = 32 }; /* what write_int64() may touch */
+
+/* The digits of a value below 10^8, one to a byte with the first lowest. Each step splits every
+ * lane of the word in two, dividing by a multiplication. */
+static inline uint64_t eight_digits(uint64_t value) {
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t high = (fours * 10486 >> 20) & 0x0000007f0000007f;
+    uint64_t twos = high | (fours - high * 100) << 16;
+    high = (twos * 103 >> 10) & 0x000f000f000f000f;
+    return high | (twos - high * 10) << 8;
+}
+
+static inline char *write_digits(char *at, uint64_t digits, unsigned skipped) {
+    uint64_t word = htole64((digits | 0x3030303030303030) >> 8 * skipped);
+    memcpy(at, &word, 8);
+    return at + 8 - skipped;
+}
+
+static inline char *write_leading_digits(char *at, uint64_t value) {
+    uint64_t digits = eight_digits(value);
+    return write_digits(at, digits, (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8);
+}
+
+/* Gives the end of the number. */
+static inline char *write_int64(char *at, int64_t value) {
+    const uint64_t group = 100000000;
+    uint64_t size = (uint64_t)value;
+    if (value < 0) {
+        *at++ = '-';
+        size = -size;
+    }
+    if (size < group)
+        return write_leading_digits(at, size);
+    if (size < group * group) {
+        at = write_leading_digits(at, size / group);
+    } else {
+        at = write_leading_digits(at, size / group / group);
+        at = write_digits(at, eight_digits(size / group % group), 0);
+    }
+    return write_digits(at, eight_digits(size % group), 0);
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* The traces of one run, and answering questions about them. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "tools/cli/parse/request.h"
+
+typedef struct {
+    const request *given; /* the command line */
+    sink *out;
+    bool colour;
+    tseek_trace *trace; /* NULL until it is opened */
+} session;
+
+/* Opens the traces unless they are open, showing progress and warnings. */
+bool session_open(session *state, problem *why);
+void session_close(session *state);
+
+/* Prints the answer, then its notes and statistics. If the index proves damaged or a trace has
+ * changed, it starts again while nothing has left the sink. After a failure the sink holds either
+ * none of the answer or whole rows. A failure to write is left in the sink. `rows` may be NULL. */
+bool session_answer(session *state, const request *asked, uint64_t *rows, problem *why);
+
+#endif

@@ -1,0 +1,87 @@
+#include "tools/cli/signals.h"
+
+#include "tools/cli/problem.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+enum { GRACE_SECONDS = 2 };
+
+static _Atomic(const char *) unfinished_file;
+static atomic_bool deferring;
+static atomic_int pending;
+
+static void remove_unfinished_file(void) {
+    const char *path = unfinished_file;
+    if (path)
+        unlink(path);
+}
+
+/* Dying of the signal itself is what tells a shell to stop its script. */
+static void end_by(int number) {
+    remove_unfinished_file();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_grace_over(int number) {
+    (void)number;
+    end_by(pending);
+}
+
+static void handle(int number, void (*handler)(int)) {
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+
+static void on_request_to_end(int number) {
+    if (!deferring || atomic_exchange(&pending, number)) {
+        end_by(number);
+        return;
+    }
+    handle(SIGALRM, on_grace_over);
+    alarm(GRACE_SECONDS);
+}
+
+static void on_bus_error(int number) {
+    static const char message[] =
+        "traceseek: a trace or its index changed while it was being read; try again\n";
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
+    (void)number;
+    while (atomic_flag_test_and_set(&reported)) /* another thread is ending the process */
+        pause();
+    remove_unfinished_file();
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(1);
+}
+
+void signals_install(void) {
+    static const int requests_to_end[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(requests_to_end); i++) {
+        struct sigaction inherited;
+        sigaction(requests_to_end[i], NULL, &inherited);
+        if (inherited.sa_handler != SIG_IGN) /* as under nohup */
+            handle(requests_to_end[i], on_request_to_end);
+    }
+    handle(SIGBUS, on_bus_error);
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+void signals_remove_on_exit(const char *path) {
+    unfinished_file = path;
+}
+
+void signals_defer(void) {
+    deferring = true;
+}
+
+bool signals_pending(void) {
+    return pending != 0;
+}
+
+void signals_resume(void) {
+    deferring = false;
+    if (pending)
+        end_by(pending);
+}
