@@ -9,3 +9,5 @@ target_link_libraries(traceseek_cli PUBLIC traceseek_static PkgConfig::TRACESEEK
 
 add_executable(traceseek EXCLUDE_FROM_ALL cli/main.c)
 target_link_libraries(traceseek PRIVATE traceseek_cli)
+
+add_subdirectory(package)

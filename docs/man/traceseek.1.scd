@@ -1,0 +1,163 @@
+traceseek(1)
+
+# NAME
+
+traceseek - answer questions about profiler traces from an index
+
+# SYNOPSIS
+
+*traceseek* _command_ _trace_... [_options_]
+
+*traceseek* *--help* | *--version*
+
+# DESCRIPTION
+
+*traceseek* reads a trace once, leaves a compact index beside it, and answers by
+time, thread or name without loading the trace. It reads easy_profiler,
+HPCToolkit, Symbian Performance Investigator, PROX and Chrome trace JSON files,
+and tells them apart by their content. Every command but *verify* builds the
+index when it is missing or stale.
+
+# COMMANDS
+
+*index* [*--force*]
+	Build the index now; with *--force*, even if it is fresh.
+
+*info*
+	Show the format, header, time range, counts, warnings and index.
+
+*tracks*
+	List the threads, streams and other tracks.
+
+*names* [*--name* _name_] [*--grep* _regex_]
+	List the names of events and stack frames.
+
+*query* [_filters_] [*--count*] [*--limit* _n_] [*--args*] [*--sort* start|dur]
+	List or count events. *--args* adds stacks and arguments.
+
+*top* [_filters_] [*--by* _list_] [*--sort* self|total|count|max] [*--limit* _n_] [*--percentiles* _list_]
+	Show where the time went, by name (the default), track, cat, trace, caller
+	or arg:_key_. Prints 20 rows unless told otherwise; a limit of 0 gives all.
+
+*counters* [_filters_] [*--every* _dur_] [*--by* name] [*--limit* _n_]
+	Show each counter's values, change and rate.
+
+*slice* [_filters_] *-o* _file_
+	Write the selection as Chrome trace JSON.
+
+*batch*
+	Answer one command a line from standard input. Each answer is JSON lines,
+	then {"done":_rows_} or {"error":"..."}.
+
+*verify*
+	Decode everything and check it against the index.
+
+# FILTERS
+
+Different filters must all hold. A repeated filter takes any of its values.
+
+A time counts from the trace's start (1.5s, 250ms, 1m30s, 00:01:30.5), from its
+end (end-2s), or on the file's own clock (@1712195495406752797, in ns).
+
+*--from* _time_, *--to* _time_, *--for* _dur_
+	Events that overlap this window.
+
+*--at* _time_
+	What every track was doing then.
+
+*--during* _name_, *--nth* _k_
+	The window of a span with this name: the first, the _k_-th, the last (-1) or
+	the longest (longest).
+
+*--track* _selector_
+	The track with this key, else those with this label, else those that match
+	it as a shell glob.
+
+*--name* _name_, *--grep* _regex_, *--exclude* _regex_
+	This name; names that match, or do not match, a POSIX extended expression.
+
+*--under* _regex_
+	Events that match, or have a matching stack frame or enclosing span.
+
+*-i*, *--ignore-case*
+	Match expressions in any letter case.
+
+*--kind* span|instant|sample|counter|switch, *--cat* _category_
+	Events of this kind or category.
+
+*--min-dur* _dur_, *--max-depth* _n_
+	Events at least so long, or at most so deep.
+
+*--follow*
+	Select GPU work by when it was launched, not by when it ran.
+
+# OUTPUT
+
+*--format* table|jsonl|csv
+	jsonl is the exact form. *query* also has tree, and *top* has folded, for
+	flame graphs.
+
+*--absolute*
+	Give times on the file's own clock, not from the trace's start.
+
+*-o*, *--output* _file_
+	Write a file that appears whole or not at all, gzipped if its name ends in
+	_.gz_. An input is never overwritten.
+
+# COMMON OPTIONS
+
+*--files-from* _file_
+	More traces, one path a line.
+
+*--align* clock|start
+	Line up several traces by wall clock (the default) or by their starts.
+
+*--index-dir* _dir_
+	Keep indexes there, not beside the traces.
+
+*--reader* _name_, *--opt* _key_=_value_
+	Force a reader; give it an option.
+
+*--threads* _n_, *--memory* _size_
+	By default, all usable cores and 256M.
+
+*--strict*
+	Treat damage in a trace as an error.
+
+*--stats*
+	Report the work done, as a JSON line on standard error.
+
+*-q*, *--quiet*
+	Print no progress, warnings or notes.
+
+*-h*, *--help*
+	Show the command's options and examples.
+
+# ENVIRONMENT
+
+*TRACESEEK_INDEX_DIR*
+	The default of *--index-dir*.
+
+*XDG_CACHE_HOME*
+	Holds the indexes that cannot be written beside their traces.
+
+*NO_COLOR*
+	Turns off bold headings.
+
+# EXIT STATUS
+
+0 if the question was answered, even with no rows; 1 if it could not be; 2 for
+wrong usage.
+
+# EXAMPLES
+
+```
+traceseek query game.prof --at 1.5s --format tree
+traceseek top game.prof --during Frame --nth longest
+traceseek slice game.prof --from 10s --for 50ms -o frame.json.gz
+```
+
+# SEE ALSO
+
+*traceseek*(3). The full reference is _commands.md_, installed under
+_share/doc/traceseek_.

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Builds and runs all tests, optimised and under ASan and UBSan. Arguments go to ctest.
+source tools/tasks/common.sh
+
+build_and_test() {
+    cmake --build "$1" --parallel "$(nproc)"
+    (cd "$1" && ctest --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}")
+}
+
+need_to_test
+
+heading "Release"
+configure_release
+build_and_test build-release "$@"
+
+heading "AddressSanitizer and UndefinedBehaviorSanitizer"
+configure build-sanitize -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-Og -DTRACESEEK_WERROR=ON \
+    -DTRACESEEK_SANITIZE=address,undefined
+# Without abort_on_error, Criterion passes a test that leaks.
+export ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
+build_and_test build-sanitize "$@"
