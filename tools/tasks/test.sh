@@ -7,6 +7,7 @@ build_and_test() {
     (cd "$1" && ctest --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}")
 }
 
+# shellcheck disable=SC2119 # no further packages
 need_to_test
 
 heading "Release"

@@ -10,20 +10,26 @@ enum {
     SHORT_FIELD = SHORT_KEY + SHORT_TEXT + 2,
 };
 
+/* A column, made ready for one batch. */
 typedef struct {
     const tseek_column *column;
-    char key[SHORT_KEY]; /* "NAME": */
-    size_t key_size;     /* 0 if the name is too long for that, or needs escapes */
+    const int64_t *integers; /* one of these is set if the quick way applies */
+    const tseek_text *texts;
+    char key[SHORT_KEY]; /* ,"NAME": or, for the first, {"NAME": */
+    size_t key_size;
 } field;
 
-static field field_for(const tseek_column *column) {
-    field made = {.column = column};
+static field field_for(const tseek_column *column, bool first, size_t rows) {
+    field made = {.column = column, .key = {first ? '{' : ',', '"'}};
     tseek_text name = text_of(column->name);
-    if (name.size + 3 <= SHORT_KEY && copy_if_plain(made.key + 1, name)) {
-        made.key[0] = made.key[name.size + 1] = '"';
-        made.key[name.size + 2] = ':';
-        made.key_size = name.size + 3;
-    }
+    if (name.size + 4 > SHORT_KEY || !copy_if_plain(made.key + 2, name) ||
+        (column->present && memchr(column->present, false, rows)))
+        return made;
+    made.key[name.size + 2] = '"';
+    made.key[name.size + 3] = ':';
+    made.key_size = name.size + 4;
+    made.integers = column->type == TSEEK_INT64 ? column->values : NULL;
+    made.texts = column->type == TSEEK_TEXT ? column->values : NULL;
     return made;
 }
 
@@ -52,65 +58,74 @@ static void put_value(sink *out, cell value) {
     }
 }
 
-static void put_any_field(sink *out, char separator, const field *member, size_t row) {
-    put_byte(out, separator);
-    if (member->key_size) {
-        put_bytes(out, member->key, member->key_size);
-    } else {
-        put_json_string(out, text_of(member->column->name));
-        put_byte(out, ':');
-    }
-    put_value(out, cell_at(member->column, row));
+/* The first field opens the object, so it is never left out. */
+static void put_any_field(sink *out, const tseek_column *column, bool first, size_t row) {
+    cell value = cell_at(column, row);
+    if (value.type == CELL_NULL && column->traits & TSEEK_COLUMN_SPARSE && !first)
+        return;
+    put_byte(out, first ? '{' : ',');
+    put_json_string(out, text_of(column->name));
+    put_byte(out, ':');
+    put_value(out, value);
 }
 
 /* Nearly every field is an integer or short plain text. Gives its end, or NULL for any other. */
 static inline char *write_usual_field(char *at, const field *member, size_t row) {
-    const tseek_column *column = member->column;
-    if (!member->key_size)
-        return NULL;
     memcpy(at, member->key, SHORT_KEY);
     at += member->key_size;
-    if (column->type == TSEEK_INT64)
-        return write_int64(at, ((const int64_t *)column->values)[row]);
-    if (column->type != TSEEK_TEXT)
+    if (member->integers)
+        return write_int64(at, member->integers[row]);
+    if (!member->texts)
         return NULL;
-    tseek_text text = ((const tseek_text *)column->values)[row];
+    tseek_text text = member->texts[row];
     if (text.size > SHORT_TEXT || !copy_if_plain(at + 1, text))
         return NULL;
     at[0] = at[text.size + 1] = '"';
     return at + text.size + 2;
 }
 
-static void put_row(sink *out, const field *fields, size_t count, size_t row) {
-    char separator = '{';
-    for (const field *member = fields; member < fields + count; member++) {
-        const tseek_column *column = member->column;
-        bool present = !column->present || column->present[row];
-        if (!present && column->traits & TSEEK_COLUMN_SPARSE)
-            continue;
-        char *at = sink_reserve(out, 1 + SHORT_FIELD);
-        char *end = at && present ? write_usual_field(at + 1, member, row) : NULL;
-        if (end) {
-            *at = separator;
-            sink_commit(out, end);
-        } else {
-            put_any_field(out, separator, member, row);
+/* Writes fields for as long as they are usual and fit, and gives the first that is left. */
+static inline const field *put_usual_fields(sink *out, const field *member, const field *end,
+                                            size_t row) {
+    char *at = sink_reserve(out, SHORT_FIELD);
+    if (!at)
+        return end;
+    const char *last = out->bytes + out->capacity - SHORT_FIELD;
+    for (char *next; member < end && at <= last; member++, at = next)
+        if (!(next = write_usual_field(at, member, row)))
+            break;
+    sink_commit(out, at);
+    return member;
+}
+
+static void put_rows(sink *out, const field *fields, const field *end, size_t rows) {
+    for (size_t row = 0; row < rows; row++) {
+        for (const field *member = fields; member < end; member++) {
+            member = put_usual_fields(out, member, end, row);
+            if (member == end)
+                break;
+            put_any_field(out, member->column, member == fields, row);
         }
-        separator = ',';
+        put_string(out, "}\n");
     }
-    put_string(out, "}\n");
+}
+
+static bool is_absent_throughout(const tseek_column *column, size_t rows) {
+    return column->traits & TSEEK_COLUMN_SPARSE && column->present &&
+           !memchr(column->present, true, rows);
 }
 
 static void print_jsonl(answer *reply) {
     field *fields = answer_per_column(reply, sizeof *fields);
-    if (!fields)
-        return;
-    size_t count = reply->columns;
-    for (size_t i = 0; i < count; i++)
-        fields[i] = field_for(tseek_column_at(reply->result, i));
-    for (size_t rows; (rows = answer_next(reply));)
-        for (size_t row = 0; row < rows; row++)
-            put_row(reply->out, fields, count, row);
+    for (size_t rows; fields && (rows = answer_next(reply));) {
+        size_t count = 0;
+        for (size_t i = 0; i < reply->columns; i++) {
+            const tseek_column *column = tseek_column_at(reply->result, i);
+            if (i == 0 || !is_absent_throughout(column, rows))
+                fields[count++] = field_for(column, i == 0, rows);
+        }
+        put_rows(reply->out, fields, fields + count, rows);
+    }
     free(fields);
 }
 

@@ -48,6 +48,10 @@ static inline char *write_leading_digits(char *at, uint64_t value) {
 static inline char *write_int64(char *at, int64_t value) {
     const uint64_t group = 100000000;
     uint64_t size = (uint64_t)value;
+    if (size < 10) {
+        *at = (char)('0' + size);
+        return at + 1;
+    }
     if (value < 0) {
         *at++ = '-';
         size = -size;

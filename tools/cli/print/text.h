@@ -24,41 +24,49 @@ void put_json_string(sink *out, tseek_text text);
 /* The columns of a terminal that text in ESCAPE_DISPLAY takes up. For the main thread only. */
 size_t display_width(tseek_text text);
 
-/* The top bit of some byte is set unless all eight are printable ASCII other than '"' and '\'. */
-static inline uint64_t special_bytes(uint64_t word) {
-    const uint64_t ones = 0x0101010101010101;
-    return (word - ones * ' ') | (word + ones) | ((word ^ ones * '"') - ones) |
-           ((word ^ ones * '\\') - ones);
+typedef int8_t sixteen_bytes __attribute__((vector_size(16)));
+typedef uint32_t four_quarters __attribute__((vector_size(16)));
+typedef uint64_t two_halves __attribute__((vector_size(16)));
+
+/* True if all are printable ASCII other than '"' and '\'. Bytes past ASCII are negative here. */
+static inline bool all_plain(sixteen_bytes bytes) {
+    two_halves special =
+        (two_halves)((bytes < ' ') | (bytes == 0x7f) | (bytes == '"') | (bytes == '\\'));
+    return !(special[0] | special[1]);
 }
 
-/* Copies the text a word at a time, and tells whether it may stand in a JSON string as it is. */
+static inline uint32_t copy_four(char *to, const char *from, size_t at) {
+    uint32_t bytes;
+    memcpy(&bytes, from + at, 4);
+    memcpy(to + at, &bytes, 4);
+    return bytes;
+}
+
+/* Copies the text, and tells whether it may stand in a JSON string as it is. Overlapping pieces
+ * cover any length from 4 to 16 without a branch, and read nothing past the end. */
 static inline bool copy_if_plain(char *to, tseek_text text) {
     const char *from = text.bytes;
     size_t size = text.size;
-    uint64_t special = 0, word;
-    if (size >= 8) {
-        for (size_t at = 0; at + 8 < size; at += 8) {
-            memcpy(&word, from + at, 8);
-            memcpy(to + at, &word, 8);
-            special |= special_bytes(word);
-        }
-        memcpy(&word, from + size - 8, 8);
-        memcpy(to + size - 8, &word, 8);
-    } else if (size >= 4) {
-        uint32_t head, tail;
-        memcpy(&head, from, 4);
-        memcpy(&tail, from + size - 4, 4);
-        memcpy(to, &head, 4);
-        memcpy(to + size - 4, &tail, 4);
-        word = (uint64_t)head << 32 | tail;
-    } else {
-        word = 0x2020202020202020;
-        for (size_t at = 0; at < size; at++) {
-            to[at] = from[at];
-            word = word << 8 | (uint8_t)from[at];
-        }
+    if (size >= 4 && size <= 16) {
+        size_t inner = size / 8 * 4;
+        return all_plain((sixteen_bytes)(four_quarters){
+            copy_four(to, from, 0), copy_four(to, from, inner),
+            copy_four(to, from, size - 4 - inner), copy_four(to, from, size - 4)});
     }
-    return !((special | special_bytes(word)) & 0x8080808080808080);
+    bool plain = true;
+    if (size < 4) {
+        for (size_t at = 0; at < size; at++)
+            plain &= all_plain((sixteen_bytes){0} + (int8_t)(to[at] = from[at]));
+        return plain;
+    }
+    for (size_t next = 0; next < size; next += 16) {
+        size_t at = next < size - 16 ? next : size - 16;
+        sixteen_bytes piece;
+        memcpy(&piece, from + at, 16);
+        memcpy(to + at, &piece, 16);
+        plain &= all_plain(piece);
+    }
+    return plain;
 }
 
 #endif
