@@ -47,7 +47,8 @@ typedef struct {
 
     /* Sets `match` from the content. Fails only if the file cannot be read. */
     tseek_status (*probe)(ts_probe *probe);
-    /* Also runs on files that `probe` declined, when the user names the reader. */
+    /* Also runs on files that `probe` declined, when the user names the reader. If it finds that it
+     * has declared something too early, it may give TSEEK_END, once, to start afresh. */
     tseek_status (*scan)(ts_scan *scan, ts_reading *reading);
     /* Fills an empty batch that has room for block->rows, and sets its `count` and `columns`. It
      * may leave out tree, place, extra and value unless they are in `wanted`. The block and the
@@ -115,6 +116,7 @@ void ts_error_at(ts_reading *reading, tseek_status status, uint32_t file, uint64
 
 /* If the trace is a file, that is file 0. If it is a folder, the reader opens what it needs. */
 bool ts_scan_is_folder(const ts_scan *scan);
+bool ts_scan_is_second_try(const ts_scan *scan);
 /* NULL if the user did not give it. */
 const char *ts_scan_option(const ts_scan *scan, const char *key);
 

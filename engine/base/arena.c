@@ -1,5 +1,7 @@
 #include "engine/base/arena.h"
 
+#include "engine/base/buffer.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,4 +37,15 @@ void ts_arena_release(ts_arena *arena) {
         free(page);
     }
     arena->size = 0;
+}
+
+const char *ts_arena_format(ts_arena *arena, const char *format, ...) {
+    ts_buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    ts_put_format_list(&text, format, arguments);
+    va_end(arguments);
+    const char *copy = text.failed ? NULL : ts_arena_copy(arena, ts_buffer_text(&text));
+    ts_buffer_release(&text);
+    return copy;
 }

@@ -11,6 +11,7 @@ typedef struct {
 
 /* A copy of the text with a NUL after it, or NULL if memory ran out. */
 const char *ts_arena_copy(ts_arena *arena, tseek_text text);
+const char *ts_arena_format(ts_arena *arena, const char *format, ...) TS_PRINTF(2);
 void ts_arena_release(ts_arena *arena);
 
 #endif

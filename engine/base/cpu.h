@@ -9,6 +9,7 @@
 #define TS_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #else
 #define TS_HAVE_AVX2 0
+#define TS_AVX2
 #endif
 
 /* Whether TS_AVX2 functions may run: the CPU has them, and TRACESEEK_PORTABLE is not set. */

@@ -27,19 +27,21 @@ struct ts_source {
     _Atomic source_state state;
     atomic_bool bulk;
     ts_mapping mapping;
+    const char *shown;
     char path[];
 };
 
-tseek_status ts_source_open(const char *path, const ts_stamp *stamp, ts_residency *residency,
+tseek_status ts_source_open(ts_path path, const ts_stamp *stamp, ts_residency *residency,
                             ts_source **out, tseek_error *error) {
-    size_t path_size = strlen(path) + 1;
+    size_t path_size = strlen(path.full) + 1;
     ts_source *source = *out = calloc(1, sizeof *source + path_size);
     if (!source)
         return ts_fail_memory(error);
     source->stamp = *stamp;
     source->residency = residency;
     pthread_mutex_init(&source->lock, NULL);
-    memcpy(source->path, path, path_size);
+    memcpy(source->path, path.full, path_size);
+    source->shown = source->path + path.given;
     return TSEEK_OK;
 }
 
@@ -52,7 +54,7 @@ void ts_source_close(ts_source *source) {
 }
 
 const char *ts_source_path(const ts_source *source) {
-    return source->path;
+    return source->shown;
 }
 
 const ts_stamp *ts_source_stamp(const ts_source *source) {
@@ -70,7 +72,7 @@ bool ts_source_was_read(const ts_source *source) {
 static tseek_status fail_changed(const ts_source *source, tseek_error *error) {
     return ts_fail(error, TSEEK_E_CHANGED,
                    "%s: the file changed while it was being read; try again once it is complete",
-                   source->path);
+                   source->shown);
 }
 
 static bool has_stamp(const ts_source *source, const struct stat *status) {
@@ -90,7 +92,7 @@ static tseek_status open_unchanged(const ts_source *source, int *file, tseek_err
     *file = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (*file < 0)
         return errno == ENOENT ? fail_changed(source, error)
-                               : ts_fail_errno(error, source->path, "open it");
+                               : ts_fail_errno(error, source->shown, "open it");
     struct stat status;
     if (fstat(*file, &status) == 0 && has_stamp(source, &status))
         return TSEEK_OK;
@@ -137,7 +139,7 @@ static tseek_status read_copy(const ts_source *source, uint64_t offset, size_t s
     tseek_status status = TSEEK_OK;
     if (!ts_read_at(file, offset, copy, size))
         status = errno == ENODATA ? fail_changed(source, error)
-                                  : ts_fail_errno(error, source->path, "read it");
+                                  : ts_fail_errno(error, source->shown, "read it");
     close(file);
     return status;
 }

@@ -5,16 +5,17 @@
 #include "engine/base/buffer.h"
 #include "engine/base/cursor.h"
 #include "engine/base/mapping.h"
+#include "engine/base/path.h"
 #include "engine/base/stamp.h"
 
 typedef struct ts_source ts_source;
 
 /* Touches no file. Reading fails with TSEEK_E_CHANGED unless the file still has this stamp. */
-tseek_status ts_source_open(const char *path, const ts_stamp *stamp, ts_residency *residency,
+tseek_status ts_source_open(ts_path path, const ts_stamp *stamp, ts_residency *residency,
                             ts_source **source, tseek_error *error);
 void ts_source_close(ts_source *source); /* accepts NULL */
 
-const char *ts_source_path(const ts_source *source);
+const char *ts_source_path(const ts_source *source); /* as the user spelled it */
 const ts_stamp *ts_source_stamp(const ts_source *source);
 uint64_t ts_source_size(const ts_source *source);
 

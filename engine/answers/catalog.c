@@ -1,0 +1,137 @@
+/* TSEEK_TRACKS and TSEEK_NAMES: the index's two tables, a trace after another. */
+#include "engine/answers/result.h"
+
+#include "engine/base/sorter.h"
+#include "engine/query/judge.h"
+
+typedef struct {
+    tseek_column *trace, *key, *label, *events, *start, *end;
+    uint32_t selection, next_rank;
+    ts_sorter *sorter; /* of the current trace's names */
+} catalog;
+
+static void add_extent_columns(tseek_result *result, uint32_t traits) {
+    catalog *out = result->state;
+    out->events = ts_add_column(result, "events", TSEEK_INT64, 0);
+    out->start = ts_add_column(result, "start", TSEEK_INT64, TSEEK_COLUMN_TIME | traits);
+    out->end = ts_add_column(result, "end", TSEEK_INT64, TSEEK_COLUMN_TIME | traits);
+}
+
+static void end_row(tseek_result *result, const ts_member *member, const ts_extent *extent) {
+    catalog *out = result->state;
+    ts_set_trace(result, out->trace, member);
+    ts_set_int(result, out->events, (int64_t)extent->events);
+    if (extent->start <= extent->end) {
+        ts_set_int(result, out->start, ts_shown_time(&result->plan, member, extent->start));
+        ts_set_int(result, out->end, ts_shown_time(&result->plan, member, extent->end));
+    }
+    result->rows++;
+}
+
+static tseek_status start_tracks(tseek_result *result, const tseek_query *query,
+                                 tseek_error *error) {
+    (void)query, (void)error;
+    catalog *out = result->state;
+    out->trace = ts_add_trace_column(result);
+    out->key = ts_add_column(result, "track", TSEEK_TEXT, 0);
+    out->label = ts_add_column(result, "track_name", TSEEK_TEXT, 0);
+    add_extent_columns(result, TS_NULLABLE);
+    return TSEEK_OK;
+}
+
+static tseek_status fill_tracks(tseek_result *result, tseek_error *error) {
+    catalog *out = result->state;
+    for (; out->selection < result->plan.count; out->selection++, out->next_rank = 0) {
+        const ts_selection *selection = &result->plan.selections[out->selection];
+        ts_index *index = &selection->member->index;
+        for (; out->next_rank < index->tracks; out->next_rank++) {
+            if (!ts_result_has_room(result))
+                return TSEEK_OK;
+            uint32_t id;
+            ts_track track;
+            TS_TRY(ts_index_track_of_rank(index, out->next_rank, &id, error));
+            if (selection->tracks && !selection->tracks[id])
+                continue;
+            TS_TRY(ts_index_track(index, id, &track, error));
+            ts_set_text(result, out->key, track.key);
+            ts_set_text(result, out->label, track.label);
+            end_row(result, selection->member, &track.extent);
+        }
+    }
+    return TSEEK_END;
+}
+
+static tseek_status start_names(tseek_result *result, const tseek_query *query,
+                                tseek_error *error) {
+    (void)query, (void)error;
+    catalog *out = result->state;
+    out->trace = ts_add_trace_column(result);
+    out->key = ts_add_column(result, "name", TSEEK_TEXT, 0);
+    add_extent_columns(result, 0);
+    return TSEEK_OK;
+}
+
+static tseek_status add_names(ts_judge *judge, ts_sorter *sorter) {
+    ts_index *index = &judge->selection->member->index;
+    ts_verdict *exact = judge->plan->exact_names ? judge->selection->names : NULL;
+    for (uint32_t name = 0; name < index->names; name++) {
+        bool selected = !exact || exact[name] == TS_YES;
+        if (selected)
+            TS_TRY(ts_judge_name(judge, name, &selected));
+        if (!selected)
+            continue;
+        ts_extent extent;
+        tseek_text text;
+        TS_TRY(ts_index_name_extent(index, name, &extent, judge->error));
+        TS_TRY(ts_index_name(index, name, &text, judge->error));
+        const int64_t record[] = {extent.start, extent.end, (int64_t)extent.events};
+        if (extent.start <= extent.end)
+            TS_TRY(ts_sorter_add_text(sorter, 0, record, text, judge->error));
+    }
+    return TSEEK_OK;
+}
+
+/* Ids depend on which thread met a name first, so names are given in the order of their bytes. */
+static tseek_status sort_names(const ts_plan *plan, const ts_selection *selection,
+                               ts_sorter **sorter, tseek_error *error) {
+    TS_TRY(ts_sorter_open((ts_sorter_shape){.record_size = 3 * sizeof(int64_t),
+                                            .has_text = true,
+                                            .budget = plan->trace->request.memory / 2,
+                                            .folder = selection->member->spill_folder},
+                          sorter, error));
+    ts_judge judge = {.plan = plan, .selection = selection, .error = error};
+    tseek_status status = add_names(&judge, *sorter);
+    ts_judge_release(&judge);
+    return status;
+}
+
+static tseek_status fill_names(tseek_result *result, tseek_error *error) {
+    catalog *out = result->state;
+    while (out->selection < result->plan.count && ts_result_has_room(result)) {
+        const ts_selection *selection = &result->plan.selections[out->selection];
+        if (!out->sorter)
+            TS_TRY(sort_names(&result->plan, selection, &out->sorter, error));
+        const void *record;
+        tseek_text name;
+        tseek_status status = ts_sorter_next(out->sorter, &record, &name, error);
+        TS_TRY(status);
+        if (status == TSEEK_END) {
+            ts_sorter_close(out->sorter);
+            out->sorter = NULL;
+            out->selection++;
+            continue;
+        }
+        const int64_t *numbers = record;
+        TS_TRY(ts_set_copy(result, out->key, name, error));
+        end_row(result, selection->member,
+                &(ts_extent){numbers[0], numbers[1], (uint64_t)numbers[2], 0});
+    }
+    return out->selection < result->plan.count ? TSEEK_OK : TSEEK_END;
+}
+
+static void release(void *state) {
+    ts_sorter_close(((catalog *)state)->sorter);
+}
+
+const ts_answer ts_answer_tracks = {sizeof(catalog), start_tracks, fill_tracks, release};
+const ts_answer ts_answer_names = {sizeof(catalog), start_names, fill_names, release};

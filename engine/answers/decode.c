@@ -1,0 +1,70 @@
+/* TSEEK_DECODE: one row, with a sum over every decoded field so that none can be skipped. */
+#include "engine/answers/result.h"
+
+#include "engine/base/cpu.h"
+#include "engine/query/sweep.h"
+
+typedef struct {
+    tseek_column *events_column, *checksum_column;
+    _Atomic uint64_t events, checksum;
+} decoding;
+
+#define SUM_COLUMN(column)                                                                         \
+    for (size_t row = 0; row < batch->count; row++)                                                \
+    sum += (uint64_t)batch->column[row]
+
+static TS_ALWAYS_INLINE uint64_t sum_fields(const ts_batch *batch) {
+    uint64_t sum = 0;
+    SUM_COLUMN(start);
+    SUM_COLUMN(end);
+    SUM_COLUMN(name);
+    SUM_COLUMN(kind);
+    if (batch->columns & TS_HAS_TRACK)
+        SUM_COLUMN(track);
+    if (batch->columns & TS_HAS_TREE)
+        SUM_COLUMN(depth);
+    if (batch->columns & TS_HAS_CAT)
+        SUM_COLUMN(cat);
+    if (batch->columns & TS_HAS_CALLERS)
+        SUM_COLUMN(callers);
+    if (batch->columns & TS_HAS_VALUE)
+        SUM_COLUMN(value);
+    return sum;
+}
+
+TS_AVX2 static uint64_t sum_fields_avx2(const ts_batch *batch) {
+    return sum_fields(batch);
+}
+
+static tseek_status consume(void *context, ts_scanner *scanner, const ts_node *node) {
+    decoding *state = context;
+    TS_TRY(ts_scanner_decode(scanner, node->position, TS_HAS_TREE | TS_HAS_VALUE));
+    const ts_batch *batch = &scanner->decoder.batch;
+    uint64_t sum = batch->count;
+    if (batch->columns & TS_HAS_REPEAT) {
+        sum = 0;
+        SUM_COLUMN(repeat);
+    }
+    state->events += sum;
+    state->checksum += scanner->decoder.reading.avx2 ? sum_fields_avx2(batch) : sum_fields(batch);
+    return TSEEK_OK;
+}
+
+static tseek_status start(tseek_result *result, const tseek_query *query, tseek_error *error) {
+    (void)query, (void)error;
+    decoding *state = result->state;
+    state->events_column = ts_add_column(result, "events", TSEEK_INT64, 0);
+    state->checksum_column = ts_add_column(result, "checksum", TSEEK_INT64, 0);
+    return TSEEK_OK;
+}
+
+static tseek_status fill(tseek_result *result, tseek_error *error) {
+    decoding *state = result->state;
+    TS_TRY(ts_sweep(&result->plan, (ts_sweeper){state, NULL, consume}, error));
+    ts_set_int(result, state->events_column, (int64_t)state->events);
+    ts_set_int(result, state->checksum_column, (int64_t)state->checksum);
+    result->rows++;
+    return TSEEK_END;
+}
+
+const ts_answer ts_answer_decode = {sizeof(decoding), start, fill, NULL};

@@ -1,0 +1,82 @@
+/* TSEEK_INFO: a row per trace. */
+#include "engine/answers/result.h"
+
+#include "engine/base/text.h"
+
+typedef struct {
+    tseek_column *trace, *reader, *version, *start, *end, *events, *tracks, *names, *trace_bytes,
+        *index, *index_bytes, *header, *warnings, *origin, *rank;
+    uint32_t next;
+    ts_buffer json;
+} info;
+
+static tseek_status start(tseek_result *result, const tseek_query *query, tseek_error *error) {
+    (void)query, (void)error;
+    info *out = result->state;
+    out->trace = ts_add_trace_column(result);
+    out->reader = ts_add_column(result, "reader", TSEEK_TEXT, 0);
+    out->version = ts_add_column(result, "version", TSEEK_TEXT, 0);
+    out->start = ts_add_column(result, "start", TSEEK_INT64, TSEEK_COLUMN_TIME | TS_NULLABLE);
+    out->end = ts_add_column(result, "end", TSEEK_INT64, TSEEK_COLUMN_TIME | TS_NULLABLE);
+    out->events = ts_add_column(result, "events", TSEEK_INT64, 0);
+    out->tracks = ts_add_column(result, "tracks", TSEEK_INT64, 0);
+    out->names = ts_add_column(result, "names", TSEEK_INT64, 0);
+    out->trace_bytes = ts_add_column(result, "trace_bytes", TSEEK_INT64, 0);
+    out->index = ts_add_column(result, "index", TSEEK_TEXT, 0);
+    out->index_bytes = ts_add_column(result, "index_bytes", TSEEK_INT64, 0);
+    out->header = ts_add_column(result, "header", TSEEK_JSON, 0);
+    out->warnings = ts_add_column(result, "warnings", TSEEK_JSON, 0);
+    out->origin =
+        ts_add_column(result, "origin", TSEEK_INT64, TSEEK_COLUMN_TIME | TSEEK_COLUMN_SPARSE);
+    out->rank = ts_add_column(result, "rank", TSEEK_INT64, TSEEK_COLUMN_SPARSE);
+    return TSEEK_OK;
+}
+
+static tseek_status set_warnings(tseek_result *result, const ts_member *member,
+                                 tseek_error *error) {
+    info *out = result->state;
+    out->json.size = 0;
+    ts_put_byte(&out->json, '[');
+    for (size_t i = 0; i < member->warning_count; i++) {
+        ts_put_string(&out->json, i ? "," : "");
+        ts_put_json_string(
+            &out->json, ts_text_of(tseek_warning(result->plan.trace, member->first_warning + i)));
+    }
+    ts_put_byte(&out->json, ']');
+    TS_TRY(ts_buffer_status(&out->json, error));
+    return ts_set_copy(result, out->warnings, ts_buffer_text(&out->json), error);
+}
+
+static tseek_status fill(tseek_result *result, tseek_error *error) {
+    info *out = result->state;
+    for (; out->next < result->plan.count && ts_result_has_room(result); result->rows++) {
+        const ts_member *member = result->plan.selections[out->next++].member;
+        const ts_facts *facts = &member->index.facts;
+        ts_set_trace(result, out->trace, member);
+        ts_set_text(result, out->reader, ts_text_of(member->reader->name));
+        ts_set_text(result, out->version, facts->version);
+        if (facts->extent.events) {
+            ts_set_int(result, out->start, facts->extent.start);
+            ts_set_int(result, out->end, facts->extent.end);
+        }
+        ts_set_int(result, out->events, (int64_t)facts->extent.events);
+        ts_set_int(result, out->tracks, member->index.tracks);
+        ts_set_int(result, out->names, (int64_t)facts->names_in_use);
+        ts_set_int(result, out->trace_bytes, (int64_t)member->inputs.bytes);
+        ts_set_text(result, out->index, ts_text_of(member->home.read));
+        ts_set_int(result, out->index_bytes, (int64_t)member->index.container.mapping.size);
+        ts_set_text(result, out->header, facts->header);
+        TS_TRY(set_warnings(result, member, error));
+        if (facts->flags & TS_FACT_ORIGIN)
+            ts_set_int(result, out->origin, facts->origin);
+        if (facts->flags & TS_FACT_RANK)
+            ts_set_int(result, out->rank, facts->rank);
+    }
+    return out->next < result->plan.count ? TSEEK_OK : TSEEK_END;
+}
+
+static void release(void *state) {
+    ts_buffer_release(&((info *)state)->json);
+}
+
+const ts_answer ts_answer_info = {sizeof(info), start, fill, release};

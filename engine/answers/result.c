@@ -1,0 +1,184 @@
+#include "engine/answers/result.h"
+
+#include "engine/base/text.h"
+
+/* A long answer looks again this often at whether its traces have changed. */
+enum { BATCHES_PER_CHECK = 256 };
+
+static const ts_answer *const answers[] = {
+    [TSEEK_INFO] = &ts_answer_info,     [TSEEK_TRACKS] = &ts_answer_tracks,
+    [TSEEK_NAMES] = &ts_answer_names,   [TSEEK_EVENTS] = &ts_answer_events,
+    [TSEEK_COUNT] = &ts_answer_count,   [TSEEK_VERIFY] = &ts_answer_verify,
+    [TSEEK_DECODE] = &ts_answer_decode,
+};
+
+static const uint8_t value_sizes[] = {
+    [TSEEK_INT64] = sizeof(int64_t),     [TSEEK_INT128] = sizeof(tseek_int128),
+    [TSEEK_DOUBLE] = sizeof(double),     [TSEEK_BOOL] = sizeof(bool),
+    [TSEEK_TEXT] = sizeof(tseek_text),   [TSEEK_JSON] = sizeof(tseek_text),
+    [TSEEK_MIXED] = sizeof(tseek_mixed),
+};
+
+tseek_column *ts_add_column(tseek_result *result, const char *name, tseek_type type,
+                            uint32_t traits) {
+    size_t values_size = (size_t)TS_RESULT_ROWS * value_sizes[type];
+    bool nullable = traits & (TS_NULLABLE | TSEEK_COLUMN_SPARSE);
+    tseek_column *column = malloc(sizeof *column + values_size + (nullable ? TS_RESULT_ROWS : 0));
+    if (!column || !TS_PUSH(&result->columns, column)) {
+        free(column);
+        result->column_failed = true;
+        return NULL;
+    }
+    uint8_t *values = (uint8_t *)(column + 1);
+    *column = (tseek_column){name, type, traits & ~(uint32_t)TS_NULLABLE, values,
+                             nullable ? memset(values + values_size, 0, TS_RESULT_ROWS) : NULL};
+    return column;
+}
+
+tseek_column *ts_add_trace_column(tseek_result *result) {
+    return result->plan.count > 1 ? ts_add_column(result, "trace", TSEEK_TEXT, TSEEK_COLUMN_LABEL)
+                                  : NULL;
+}
+
+void ts_set_trace(const tseek_result *result, tseek_column *column, const ts_member *member) {
+    if (column)
+        ts_set_text(result, column, ts_text_of(ts_path_shown(member->given)));
+}
+
+tseek_status ts_keep_text(tseek_result *result, tseek_text *text, tseek_error *error) {
+    text->bytes = ts_arena_copy(&result->texts, *text);
+    return text->bytes ? TSEEK_OK : ts_fail_memory(error);
+}
+
+tseek_status ts_set_copy(tseek_result *result, tseek_column *column, tseek_text text,
+                         tseek_error *error) {
+    TS_TRY(ts_keep_text(result, &text, error));
+    ts_set_text(result, column, text);
+    return TSEEK_OK;
+}
+
+static tseek_status check_unchanged(const tseek_trace *trace, tseek_error *error) {
+    for (uint32_t i = 0; i < trace->count; i++)
+        TS_TRY(ts_inputs_check_quickly(&trace->members[i].inputs, error));
+    return TSEEK_OK;
+}
+
+/* A failed checksum tells which index is at fault; impossible contents do not, so then all go. */
+static tseek_status discard_damaged(const tseek_trace *trace, tseek_error *error) {
+    const ts_member *culprit = trace->count == 1 ? trace->members : NULL;
+    for (const ts_member *member = trace->members; member < trace->members + trace->count; member++)
+        if (member->index.container.damaged)
+            culprit = member;
+    for (const ts_member *member = trace->members; member < trace->members + trace->count; member++)
+        if (!culprit || member == culprit || member->index.container.damaged)
+            ts_home_discard(&member->home, member->index.container.inode);
+    tseek_error cause = *error;
+    return ts_fail(error, TSEEK_E_INDEX, "%s: %s; it has been discarded, and will be built again",
+                   culprit ? culprit->home.read : "one of the indexes", cause.message);
+}
+
+/* Finds what really lies behind a failure. */
+static tseek_status diagnose(const tseek_trace *trace, tseek_status status, tseek_error *error) {
+    if (status == TSEEK_E_USAGE || status == TSEEK_E_CANCELLED || status == TSEEK_E_MEMORY)
+        return status;
+    TS_TRY(check_unchanged(trace, error));
+    /* A trace that could be indexed, and has not changed, is neither malformed nor past a limit. */
+    bool disagrees = status == TSEEK_E_INDEX || status == TSEEK_E_FORMAT;
+    return disagrees ? discard_damaged(trace, error) : status;
+}
+
+static tseek_status start(tseek_result *result, tseek_question question, const tseek_query *given,
+                          tseek_error *error) {
+    if ((size_t)question >= TS_COUNT_OF(answers) || !answers[question])
+        return ts_fail(error, TSEEK_E_USAGE, "there is no question %d in this release", question);
+    tseek_query query;
+    TS_TRY(ts_copy_sized(&query, sizeof query, given, "tseek_query", error));
+    result->rows_left = query.limit ? query.limit : UINT64_MAX;
+    TS_TRY(ts_plan_make(&result->plan, &query, 0, result->plan.trace->count, error));
+    if (!(result->state = calloc(1, answers[question]->state_size)))
+        return ts_fail_memory(error);
+    result->answer = answers[question];
+    TS_TRY(result->answer->start(result, &query, error));
+    return result->column_failed ? ts_fail_memory(error) : TSEEK_OK;
+}
+
+tseek_status tseek_ask(const tseek_trace *trace, tseek_question question, const tseek_query *query,
+                       tseek_result **out, tseek_error **error) {
+    tseek_error cause;
+    tseek_result *result = *out = calloc(1, sizeof *result);
+    if (!result)
+        return ts_error_export(ts_fail_memory(&cause), &cause, error);
+    result->plan = (ts_plan){.trace = trace, .notes = &result->notes, .effort = &result->effort};
+    tseek_status status = start(result, question, query, &cause);
+    if (status < 0) {
+        status = diagnose(trace, status, &cause);
+        tseek_result_close(result);
+        *out = NULL;
+    }
+    return ts_error_export(status, &cause, error);
+}
+
+static tseek_status next_batch(tseek_result *result) {
+    const tseek_trace *trace = result->plan.trace;
+    result->room = TS_MIN(TS_RESULT_ROWS, result->rows_left);
+    tseek_status status = result->answer->fill(result, &result->error);
+    if (status < 0)
+        return diagnose(trace, status, &result->error);
+    result->rows_left -= result->rows;
+    if (!result->rows_left)
+        status = TSEEK_END;
+    if (status == TSEEK_END || result->batches++ % BATCHES_PER_CHECK == 0)
+        TS_TRY(check_unchanged(trace, &result->error));
+    return status;
+}
+
+tseek_status tseek_next(tseek_result *result, size_t *rows, tseek_error **error) {
+    for (size_t i = 0; i < result->columns.count; i++)
+        if (result->columns.items[i]->present)
+            memset((bool *)result->columns.items[i]->present, 0, result->rows);
+    ts_arena_release(&result->texts);
+    result->rows = 0;
+    while (result->status == TSEEK_OK && !result->rows)
+        result->status = next_batch(result);
+    *rows = result->status < 0 ? 0 : result->rows;
+    return ts_error_export(*rows ? TSEEK_OK : result->status, &result->error, error);
+}
+
+const tseek_column *tseek_column_at(const tseek_result *result, size_t position) {
+    return position < result->columns.count ? result->columns.items[position] : NULL;
+}
+
+const tseek_column *tseek_column_named(const tseek_result *result, const char *name) {
+    for (size_t i = 0; i < result->columns.count; i++)
+        if (strcmp(result->columns.items[i]->name, name) == 0)
+            return result->columns.items[i];
+    return NULL;
+}
+
+const char *tseek_note(const tseek_result *result, size_t position) {
+    return position < result->notes.lines.count ? result->notes.lines.items[position] : NULL;
+}
+
+void tseek_result_stats(const tseek_result *result, tseek_stats *stats) {
+    tseek_stats known = {.size = stats->size,
+                         .blocks_decoded = result->effort.blocks_decoded,
+                         .bytes_decoded = result->effort.bytes_decoded};
+    for (uint32_t i = 0; i < result->plan.count; i++)
+        known.blocks += result->plan.selections[i].member->index.blocks;
+    memcpy(stats, &known, TS_MIN(stats->size, sizeof known));
+}
+
+void tseek_result_close(tseek_result *result) {
+    if (!result)
+        return;
+    if (result->answer && result->answer->release)
+        result->answer->release(result->state);
+    free(result->state);
+    for (size_t i = 0; i < result->columns.count; i++)
+        free(result->columns.items[i]);
+    free(result->columns.items);
+    ts_arena_release(&result->texts);
+    ts_notes_release(&result->notes);
+    ts_plan_release(&result->plan);
+    free(result);
+}

@@ -1,0 +1,76 @@
+/* What every answer shares: a plan, columns to fill, and the protocol of tseek_next(). */
+#ifndef TS_RESULT_H
+#define TS_RESULT_H
+
+#include "engine/query/plan.h"
+
+enum { TS_RESULT_ROWS = 1024 };
+
+/* With the public traits, says that a row may have no value. TSEEK_COLUMN_SPARSE implies it. */
+enum { TS_NULLABLE = 1 << 30 };
+
+typedef struct {
+    size_t state_size; /* of result->state, which starts zeroed */
+    /* Adds the columns. The query is gone after this. */
+    tseek_status (*start)(tseek_result *result, const tseek_query *query, tseek_error *error);
+    /* Adds rows while ts_result_has_room(). TSEEK_END once none will follow these. */
+    tseek_status (*fill)(tseek_result *result, tseek_error *error);
+    void (*release)(void *state); /* even if `start` failed; may be NULL */
+} ts_answer;
+
+extern const ts_answer ts_answer_info, ts_answer_tracks, ts_answer_names, ts_answer_events,
+    ts_answer_count, ts_answer_verify, ts_answer_decode;
+
+struct tseek_result {
+    const ts_answer *answer;
+    void *state;
+    ts_plan plan;
+    ts_notes notes;
+    ts_effort effort;
+
+    TS_ARRAY(tseek_column *) columns;
+    bool column_failed;
+    size_t rows, room; /* of the current batch */
+    ts_arena texts;    /* that the current batch points to */
+    uint64_t rows_left, batches;
+    tseek_status status; /* once it is not TSEEK_OK, it stays */
+    tseek_error error;
+};
+
+/* NULL if memory ran out, which fails the question once `start` returns. `name` must outlive the
+ * result. */
+tseek_column *ts_add_column(tseek_result *result, const char *name, tseek_type type,
+                            uint32_t traits);
+/* The `trace` column, if there are several traces; otherwise NULL. */
+tseek_column *ts_add_trace_column(tseek_result *result);
+
+static inline bool ts_result_has_room(const tseek_result *result) {
+    return result->rows < result->room && result->texts.size < 4 * TS_MIB;
+}
+
+/* The setters fill the row being made, which result->rows++ then ends. */
+#define TS_SETTER(function, type)                                                                  \
+    static inline void function(const tseek_result *result, tseek_column *column, type value) {    \
+        ((type *)column->values)[result->rows] = value; /* NOLINT(bugprone-macro-parentheses) */   \
+        if (column->present)                                                                       \
+            ((bool *)column->present)[result->rows] = true;                                        \
+    }
+TS_SETTER(ts_set_int, int64_t)
+TS_SETTER(ts_set_wide, tseek_int128)
+TS_SETTER(ts_set_double, double)
+TS_SETTER(ts_set_bool, bool)
+TS_SETTER(ts_set_text, tseek_text)
+TS_SETTER(ts_set_mixed, tseek_mixed)
+
+static inline tseek_int128 ts_wide(ts_int128 value) {
+    return (tseek_int128){(uint64_t)value, (int64_t)(value >> 64)};
+}
+
+/* Accepts the NULL that ts_add_trace_column() may give. */
+void ts_set_trace(const tseek_result *result, tseek_column *column, const ts_member *member);
+/* Replaces a text with a copy that lasts as long as the batch. */
+tseek_status ts_keep_text(tseek_result *result, tseek_text *text, tseek_error *error);
+tseek_status ts_set_copy(tseek_result *result, tseek_column *column, tseek_text text,
+                         tseek_error *error);
+
+#endif

@@ -1,0 +1,38 @@
+/* TSEEK_VERIFY: a row for each trace whose index is right. */
+#include "engine/answers/result.h"
+
+#include "engine/build/build.h"
+
+typedef struct {
+    tseek_column *trace, *events, *blocks;
+    uint32_t next;
+} verdicts;
+
+static tseek_status start(tseek_result *result, const tseek_query *query, tseek_error *error) {
+    (void)query, (void)error;
+    verdicts *out = result->state;
+    out->trace = ts_add_trace_column(result);
+    out->events = ts_add_column(result, "events", TSEEK_INT64, 0);
+    out->blocks = ts_add_column(result, "blocks", TSEEK_INT64, 0);
+    return TSEEK_OK;
+}
+
+static tseek_status fill(tseek_result *result, tseek_error *error) {
+    verdicts *out = result->state;
+    const ts_plan *plan = &result->plan;
+    ts_member *member = plan->selections[out->next++].member;
+    tseek_status status =
+        ts_verify_index((ts_build_job){plan->trace, member, plan->threads, 0}, error);
+    if (status == TSEEK_E_INDEX)
+        member->index.container.damaged = true;
+    TS_TRY(status);
+    result->effort.blocks_decoded += member->index.blocks;
+    result->effort.bytes_decoded += member->inputs.bytes;
+    ts_set_trace(result, out->trace, member);
+    ts_set_int(result, out->events, (int64_t)member->index.facts.extent.events);
+    ts_set_int(result, out->blocks, member->index.blocks);
+    result->rows++;
+    return out->next < plan->count ? TSEEK_OK : TSEEK_END;
+}
+
+const ts_answer ts_answer_verify = {sizeof(verdicts), start, fill, NULL};

@@ -1,0 +1,188 @@
+/* Runs a reader's scan beside the survey, and completes the index's sections. */
+#include "engine/build/scan.h"
+
+#include "engine/base/text.h"
+#include "engine/base/threads.h"
+
+/* TSEEK_END if the reader wants a second try. */
+static tseek_status declare_blocks(ts_scan *scan, tseek_error *error) {
+    tseek_status status = scan->job.member->reader->scan(scan, ts_scan_reading(scan, 0));
+    if (status != TSEEK_OK)
+        return status;
+    scan->scanned_bytes = scan->inputs.bytes;
+    ts_survey_start(&scan->survey, scan->inputs.bytes);
+    TS_TRY(ts_pack_loose_events(scan, error));
+    return ts_survey_close(&scan->survey, error);
+}
+
+typedef struct {
+    ts_scan *scan;
+    bool try_again;
+} reading_job;
+
+static tseek_status read_trace(void *shared, unsigned worker, tseek_error *error) {
+    reading_job *job = shared;
+    tseek_status status = worker ? TSEEK_OK : declare_blocks(job->scan, error);
+    if (status == TSEEK_OK)
+        return ts_survey_work(&job->scan->survey, worker, error);
+    ts_survey_abort(&job->scan->survey);
+    job->try_again = status == TSEEK_END;
+    return status;
+}
+
+static int compare_warnings(const void *a, const void *b) {
+    const ts_counted_warning *x = a, *y = b;
+    if (x->file != y->file)
+        return x->file < y->file ? -1 : 1;
+    if (x->offset != y->offset)
+        return x->offset < y->offset ? -1 : 1;
+    return strcmp(x->warning->text, y->warning->text);
+}
+
+static void merge_warnings(ts_decoder *all, const ts_decoder *more) {
+    all->warning_lost |= more->warning_lost;
+    for (size_t i = 0; i < more->warnings.count; i++) {
+        const ts_counted_warning *found = &more->warnings.items[i];
+        ts_warn(&all->reading, found->warning, found->file, found->offset, found->count);
+    }
+}
+
+static void encode_warnings(ts_scan *scan, ts_buffer *out) {
+    ts_decoder *all = &scan->scanners[0];
+    for (unsigned i = 0; i < scan->workers; i++) {
+        merge_warnings(all, &scan->survey.surveyors[i].decoder);
+        if (i)
+            merge_warnings(all, &scan->scanners[i]);
+    }
+    out->failed |= all->warning_lost;
+    if (all->warnings.count)
+        qsort(all->warnings.items, all->warnings.count, sizeof *all->warnings.items,
+              compare_warnings);
+    for (size_t i = 0; i < all->warnings.count; i++) {
+        const ts_counted_warning *found = &all->warnings.items[i];
+        ts_warning_encode(
+            &(ts_stored_warning){ts_text_of(found->warning->code), ts_text_of(found->warning->text),
+                                 found->warning->damage, found->file, found->offset, found->count},
+            out);
+    }
+}
+
+/* Moves a buffer into its section. */
+static tseek_status fill_section(ts_scan *scan, ts_section_id section, ts_buffer *bytes,
+                                 tseek_error *error) {
+    tseek_status status = ts_buffer_status(bytes, error);
+    if (status >= 0)
+        status = ts_store_append(&scan->sections[section], bytes->data, bytes->size, error);
+    ts_buffer_release(bytes);
+    return status;
+}
+
+static tseek_status write_facts(ts_scan *scan, tseek_error *error) {
+    ts_facts *facts = &scan->facts;
+    ts_buffer warnings = {0}, encoded = {0};
+    encode_warnings(scan, &warnings);
+    ts_put_string(&scan->header, scan->header.size ? "}" : "{}");
+    facts->extent = scan->survey.tree.extent;
+    facts->flags |= scan->survey.catalog.series_dropped ? 0 : TS_FACT_ALL_SERIES;
+    facts->names_in_use = scan->survey.catalog.names_in_use;
+    facts->name_seed = scan->names.dictionary.seed;
+    facts->memory = scan->job.memory;
+    facts->version = ts_buffer_text(&scan->version);
+    facts->header = ts_buffer_text(&scan->header);
+    facts->warnings = ts_buffer_text(&warnings);
+    ts_facts_encode(facts, &encoded);
+    encoded.failed |= warnings.failed | scan->version.failed | scan->header.failed;
+    ts_buffer_release(&warnings);
+    return fill_section(scan, TS_SECTION_FACTS, &encoded, error);
+}
+
+static tseek_status write_identity(ts_scan *scan, tseek_error *error) {
+    const ts_reader *reader = scan->job.member->reader;
+    ts_buffer identity = {0};
+    ts_put_text(&identity, ts_text_of(reader->name));
+    ts_put_varint(&identity, reader->revision);
+    ts_put_text(&identity, ts_text_of(scan->job.trace->request.reading));
+    ts_put(&identity, scan->inputs.record.data, scan->inputs.record.size);
+    return fill_section(scan, TS_SECTION_IDENTITY, &identity, error);
+}
+
+static void move_store(ts_store *to, ts_store *from) {
+    *to = *from;
+    *from = ts_store_make(to->folder, to->budget);
+}
+
+static tseek_status complete_sections(ts_scan *scan, tseek_error *error) {
+    const ts_extent *extent = &scan->survey.tree.extent;
+    if ((ts_int128)extent->end - extent->start >= INT64_MAX)
+        return ts_fail(error, TSEEK_E_LIMIT,
+                       "its events lie more than the limit of 292 years apart");
+    ts_catalog_writer *catalog = &scan->survey.catalog;
+    ts_dictionary *names = &scan->names.dictionary;
+    TS_TRY(ts_tree_writer_finish(&scan->survey.tree, error));
+    TS_TRY(
+        ts_catalog_write_tracks(catalog, scan->tracks.items, (uint32_t)scan->tracks.count, error));
+    TS_TRY(
+        ts_catalog_write_frames(catalog, scan->frames.items, (uint32_t)scan->frames.count, error));
+    TS_TRY(ts_catalog_write_names(catalog, names->count, error));
+    TS_TRY(ts_catalog_write_series(catalog, error));
+    move_store(&scan->sections[TS_SECTION_NAME_SLOTS], &names->slots);
+    move_store(&scan->sections[TS_SECTION_NAME_ENDS], &names->ends);
+    move_store(&scan->sections[TS_SECTION_NAME_TEXTS], &names->texts);
+    TS_TRY(fill_section(scan, TS_SECTION_READER, &scan->saved, error));
+    TS_TRY(write_facts(scan, error));
+    return write_identity(scan, error);
+}
+
+/* Gives names and tracks the ids that they have in an index. */
+static tseek_status adopt_ids(ts_scan *scan, ts_index *index, tseek_error *error) {
+    scan->names.dictionary.seed = index->facts.name_seed;
+    uint32_t id;
+    for (uint32_t name = 0; name < index->names; name++) {
+        tseek_text text;
+        TS_TRY(ts_index_name(index, name, &text, error));
+        TS_TRY(ts_dictionary_add(&scan->names.dictionary, text, &id, error));
+    }
+    for (uint32_t position = 0; position < index->tracks; position++) {
+        ts_track track;
+        TS_TRY(ts_index_track(index, position, &track, error));
+        TS_TRY(ts_scan_track(scan, ts_scan_reading(scan, 0), track.key, track.flags, &id));
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status try_once(ts_scan *scan, ts_build_job job, bool second_try, ts_index *ids,
+                             tseek_error *error) {
+    TS_TRY(ts_scan_init(scan, job, second_try, error));
+    if (ids)
+        TS_TRY(adopt_ids(scan, ids, error));
+    reading_job reading = {scan, false};
+    tseek_status status = ts_parallel(scan->workers, read_trace, &reading, error);
+    if (reading.try_again && !second_try)
+        return TSEEK_END;
+    /* Whatever went wrong, a change to the trace is the likelier cause. */
+    TS_TRY(ts_inputs_check(&scan->inputs, error));
+    if (status == TSEEK_E_INDEX)
+        return ts_fail(error, TSEEK_E_CHANGED, "it gave other bytes when it was read again");
+    TS_TRY(status);
+    return complete_sections(scan, error);
+}
+
+tseek_status ts_scan_run(ts_scan *scan, ts_build_job job, ts_index *ids, tseek_error *error) {
+    tseek_status status = try_once(scan, job, false, ids, error);
+    if (status != TSEEK_END)
+        return status;
+    ts_scan_close(scan);
+    return try_once(scan, job, true, ids, error);
+}
+
+tseek_status ts_build_index(ts_build_job job, int file, const char *path, tseek_error *error) {
+    ts_scan scan;
+    tseek_status status = ts_scan_run(&scan, job, NULL, error);
+    ts_section_draft sections[TS_SECTIONS];
+    for (size_t i = 0; i < TS_SECTIONS; i++)
+        sections[i] = (ts_section_draft){ts_section_tags[i], &scan.sections[i]};
+    if (status >= 0)
+        status = ts_container_write(file, path, sections, TS_SECTIONS, error);
+    ts_scan_close(&scan);
+    return status;
+}

@@ -1,0 +1,259 @@
+/* What formats/reader.h offers a reader's `scan`. */
+#include "engine/build/scan.h"
+
+#include "engine/base/text.h"
+
+#define MEMORY_PER_WORKER (16 * TS_MIB)
+/* A small trace is done before a thread has started. */
+#define BYTES_PER_WORKER (256 * TS_KIB)
+
+static tseek_error *error_of(const ts_scan *scan) {
+    return scan->scanners[0].reading.error;
+}
+
+/* Each byte is passed twice, by the scan and by the survey, and counts half each time. */
+static bool report(ts_scan *scan) {
+    uint64_t total = scan->total_bytes, scanned = scan->scanned_bytes,
+             surveyed = scan->surveyed_bytes;
+    uint64_t done = (TS_MAX(scanned, surveyed) + surveyed) / 2;
+    return ts_request_report((ts_request *)&scan->job.trace->request,
+                             ts_path_shown(scan->job.member->given), TS_MIN(done, total), total);
+}
+
+static bool report_surveyed(void *context, uint64_t bytes) {
+    ts_scan *scan = context;
+    scan->surveyed_bytes += bytes;
+    return report(scan);
+}
+
+tseek_status ts_scan_progress(ts_scan *scan, ts_reading *reading, uint64_t done) {
+    if (done > scan->scanned_bytes)
+        scan->scanned_bytes = done;
+    return report(scan) ? TSEEK_OK : ts_fail(reading->error, TSEEK_E_CANCELLED, "cancelled");
+}
+
+static tseek_status start_workers(ts_scan *scan, tseek_error *error) {
+    const ts_build_job *job = &scan->job;
+    size_t workers = TS_MIN(job->threads, job->memory / MEMORY_PER_WORKER + 1);
+    if (!job->member->is_folder)
+        workers = TS_MIN(workers, scan->inputs.bytes / BYTES_PER_WORKER + 1);
+    ts_decoding from = {.reader = job->member->reader,
+                        .inputs = &scan->inputs,
+                        .names = &scan->names,
+                        .saved = &scan->saved,
+                        .avx2 = job->trace->request.avx2};
+    scan->scanners = calloc(workers, sizeof *scan->scanners);
+    scan->errors = malloc(workers * sizeof *scan->errors);
+    if (!scan->scanners || !scan->errors)
+        return ts_fail_memory(error);
+    for (; scan->workers < workers; scan->workers++) {
+        ts_decoder *scanner = &scan->scanners[scan->workers];
+        ts_decoder_bind(scanner, from, scan->workers ? &scan->errors[scan->workers] : error);
+        scanner->worker = scan->workers;
+    }
+    TS_TRY(ts_survey_init(&scan->survey, scan->sections, from, scan->workers,
+                          job->member->spill_folder, job->memory, error));
+    scan->survey.advance = report_surveyed;
+    scan->survey.context = scan;
+    return ts_sorter_open((ts_sorter_shape){.record_size = sizeof(ts_loose_event),
+                                            .key_words = TS_LOOSE_KEY_WORDS,
+                                            .writers = scan->workers,
+                                            .budget = job->memory / 8,
+                                            .folder = job->member->spill_folder},
+                          &scan->loose, error);
+}
+
+/* docs/architecture.md shows how the shares of memory here and in the survey add up. */
+tseek_status ts_scan_init(ts_scan *scan, ts_build_job job, bool second_try, tseek_error *error) {
+    const char *folder = job.member->spill_folder;
+    *scan = (ts_scan){.job = job, .second_try = second_try};
+    pthread_mutex_init(&scan->names.lock, NULL);
+    pthread_mutex_init(&scan->track_lock, NULL);
+    scan->names.dictionary = ts_dictionary_make(folder, job.memory / 8 * 3);
+    scan->track_keys = ts_dictionary_make(folder, job.memory / 8);
+    for (size_t i = 0; i < TS_SECTIONS; i++)
+        scan->sections[i] = ts_store_make(folder, job.memory / 128);
+    TS_TRY(ts_inputs_init(&scan->inputs, job.member->root, job.member->is_folder,
+                          job.trace->residency, error));
+    uint32_t file = 0;
+    if (!job.member->is_folder)
+        TS_TRY(ts_inputs_open(&scan->inputs, "", &file, error));
+    if (file == TS_NONE)
+        return ts_fail(error, TSEEK_E_CHANGED, "it was removed while it was being read");
+    scan->total_bytes = scan->inputs.bytes;
+    return start_workers(scan, error);
+}
+
+void ts_scan_close(ts_scan *scan) {
+    ts_sorter_close(scan->loose);
+    if (scan->survey.records)
+        ts_survey_release(&scan->survey);
+    for (unsigned i = 0; i < scan->workers; i++)
+        ts_decoder_release(&scan->scanners[i]);
+    free(scan->scanners);
+    free(scan->errors);
+    for (size_t i = 0; i < TS_SECTIONS; i++)
+        ts_store_release(&scan->sections[i]);
+    for (size_t i = 0; i < scan->listings.count; i++)
+        free((void *)scan->listings.items[i]);
+    free(scan->listings.items);
+    free(scan->tracks.items);
+    free(scan->frames.items);
+    free(scan->frame_depths.items);
+    ts_arena_release(&scan->texts);
+    ts_buffer_release(&scan->saved);
+    ts_buffer_release(&scan->version);
+    ts_buffer_release(&scan->header);
+    ts_dictionary_release(&scan->names.dictionary);
+    ts_dictionary_release(&scan->track_keys);
+    ts_inputs_release(&scan->inputs);
+    pthread_mutex_destroy(&scan->names.lock);
+    pthread_mutex_destroy(&scan->track_lock);
+}
+
+bool ts_scan_is_folder(const ts_scan *scan) {
+    return scan->inputs.is_folder;
+}
+
+bool ts_scan_is_second_try(const ts_scan *scan) {
+    return scan->second_try;
+}
+
+const char *ts_scan_option(const ts_scan *scan, const char *key) {
+    const ts_request *request = &scan->job.trace->request;
+    for (size_t i = 0; i < request->options.count; i++)
+        if (strcmp(request->options.items[i].key, key) == 0)
+            return request->options.items[i].value;
+    return NULL;
+}
+
+tseek_status ts_scan_open(ts_scan *scan, const char *name, uint32_t *file) {
+    TS_TRY(ts_inputs_open(&scan->inputs, name, file, error_of(scan)));
+    scan->total_bytes = scan->inputs.bytes;
+    return TSEEK_OK;
+}
+
+tseek_status ts_scan_list(ts_scan *scan, const char *suffix, tseek_strings *names) {
+    if (!TS_RESERVE(&scan->listings, scan->listings.count + 1))
+        return ts_fail_memory(error_of(scan));
+    tseek_status status = ts_inputs_list(&scan->inputs, suffix, names, error_of(scan));
+    scan->listings.items[scan->listings.count++] = names->items;
+    return status;
+}
+
+void ts_scan_version(ts_scan *scan, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    scan->version.size = 0;
+    ts_put_format_list(&scan->version, format, arguments);
+    va_end(arguments);
+}
+
+void ts_scan_field(ts_scan *scan, const char *key, tseek_text json) {
+    ts_put_byte(&scan->header, scan->header.size ? ',' : '{');
+    ts_put_json_string(&scan->header, ts_text_of(key));
+    ts_put_byte(&scan->header, ':');
+    ts_put(&scan->header, json.bytes, json.size);
+}
+
+void ts_scan_number(ts_scan *scan, const char *key, ts_int128 value) {
+    ts_scan_field(scan, key, ts_text_of(""));
+    ts_put_json_integer(&scan->header, value);
+}
+
+void ts_scan_origin(ts_scan *scan, int64_t ns) {
+    scan->facts.flags |= TS_FACT_ORIGIN;
+    scan->facts.origin = ns;
+}
+
+void ts_scan_rank(ts_scan *scan, int64_t rank) {
+    scan->facts.flags |= TS_FACT_RANK;
+    scan->facts.rank = rank;
+}
+
+static tseek_status keep_track_text(ts_scan *scan, tseek_text text, tseek_text *kept,
+                                    tseek_error *error) {
+    if (text.size > TS_MAX_NAME_BYTES)
+        return ts_fail(error, TSEEK_E_LIMIT, "a track's name of %zu bytes is past the limit of %d",
+                       text.size, TS_MAX_NAME_BYTES);
+    const char *copy = ts_arena_copy(&scan->texts, text);
+    if (!copy)
+        return ts_fail_memory(error);
+    *kept = (tseek_text){copy, text.size};
+    return TSEEK_OK;
+}
+
+static tseek_status add_track_locked(ts_scan *scan, tseek_text key, unsigned flags, uint32_t *track,
+                                     tseek_error *error) {
+    TS_TRY(ts_dictionary_add(&scan->track_keys, key, track, error));
+    if (*track < scan->tracks.count)
+        return TSEEK_OK;
+    if (*track >= TS_MAX_TRACKS)
+        return ts_fail(error, TSEEK_E_LIMIT, "it has more than the limit of %d tracks",
+                       TS_MAX_TRACKS);
+    ts_track_draft added = {.label = {"", 0}, .flags = flags};
+    TS_TRY(keep_track_text(scan, key, &added.key, error));
+    /* After another thread's failure the two tables may be out of step. */
+    return *track == scan->tracks.count && TS_PUSH(&scan->tracks, added) ? TSEEK_OK
+                                                                         : ts_fail_memory(error);
+}
+
+tseek_status ts_scan_track(ts_scan *scan, ts_reading *reading, tseek_text key, unsigned flags,
+                           uint32_t *track) {
+    pthread_mutex_lock(&scan->track_lock);
+    tseek_status status = add_track_locked(scan, key, flags, track, reading->error);
+    pthread_mutex_unlock(&scan->track_lock);
+    return status;
+}
+
+tseek_status ts_scan_label(ts_scan *scan, uint32_t track, tseek_text label) {
+    pthread_mutex_lock(&scan->track_lock);
+    tseek_text *held = &scan->tracks.items[track].label;
+    tseek_status status =
+        ts_text_equal(*held, label) ? TSEEK_OK : keep_track_text(scan, label, held, error_of(scan));
+    pthread_mutex_unlock(&scan->track_lock);
+    return status;
+}
+
+tseek_status ts_scan_frame(ts_scan *scan, uint32_t parent, uint32_t name, uint32_t *frame) {
+    unsigned depth = parent == TS_NONE ? 1 : scan->frame_depths.items[parent] + 1u;
+    if (depth > TS_MAX_DEPTH)
+        return ts_fail(error_of(scan), TSEEK_E_LIMIT,
+                       "a call path is deeper than the limit of %d frames", TS_MAX_DEPTH);
+    if (scan->frames.count == TS_MAX_FRAMES)
+        return ts_fail(error_of(scan), TSEEK_E_LIMIT,
+                       "the call tree has more than the limit of %d frames", TS_MAX_FRAMES);
+    *frame = (uint32_t)scan->frames.count;
+    if (!TS_PUSH(&scan->frames, (ts_frame){parent, name}) ||
+        !TS_PUSH(&scan->frame_depths, (uint16_t)depth))
+        return ts_fail_memory(error_of(scan));
+    return TSEEK_OK;
+}
+
+tseek_status ts_scan_save(ts_scan *scan, ts_buffer *data) {
+    scan->saved = *data;
+    *data = (ts_buffer){0};
+    TS_TRY(ts_buffer_status(&scan->saved, error_of(scan)));
+    ts_survey_start(&scan->survey, scan->inputs.bytes);
+    return TSEEK_OK;
+}
+
+tseek_status ts_scan_block(ts_scan *scan, const ts_block *block) {
+    return ts_survey_add(&scan->survey, block, error_of(scan));
+}
+
+unsigned ts_scan_workers(const ts_scan *scan) {
+    return scan->workers;
+}
+
+ts_reading *ts_scan_reading(ts_scan *scan, unsigned worker) {
+    return &scan->scanners[worker].reading;
+}
+
+size_t ts_scan_memory(const ts_scan *scan) {
+    return scan->job.memory / 6;
+}
+
+const char *ts_scan_spill_folder(const ts_scan *scan) {
+    return scan->job.member->spill_folder;
+}

@@ -1,0 +1,54 @@
+/* An index being built. */
+#ifndef TS_SCAN_H
+#define TS_SCAN_H
+
+#include "engine/build/build.h"
+#include "engine/build/survey.h"
+
+struct ts_scan {
+    ts_build_job job;
+    bool second_try;
+    ts_inputs inputs;
+    ts_store sections[TS_SECTIONS];
+    unsigned workers;
+    ts_decoder *scanners; /* per worker; the survey has decoders of its own */
+    tseek_error *errors;  /* per worker */
+    ts_survey survey;
+
+    ts_name_table names;
+    pthread_mutex_t track_lock;
+    ts_dictionary track_keys;
+    TS_ARRAY(ts_track_draft) tracks;
+    TS_ARRAY(ts_frame) frames;
+    TS_ARRAY(uint16_t) frame_depths;
+    TS_ARRAY(const char *const *) listings;
+    ts_arena texts;
+    ts_buffer saved, version, header;
+    ts_facts facts;
+
+    ts_sorter *loose;
+    _Atomic uint64_t loose_count;
+    _Atomic uint64_t total_bytes, scanned_bytes, surveyed_bytes;
+};
+
+/* Close it even after a failure. */
+tseek_status ts_scan_init(ts_scan *scan, ts_build_job job, bool second_try, tseek_error *error);
+void ts_scan_close(ts_scan *scan);
+/* Initialises the scan and fills its sections. With `ids`, names and tracks are numbered as there.
+ * Close it even after a failure. */
+tseek_status ts_scan_run(ts_scan *scan, ts_build_job job, ts_index *ids, tseek_error *error);
+
+/* A loose event as the sorter holds it. */
+typedef struct {
+    uint64_t track, start, longest_first, place, extra; /* the key */
+    uint64_t value;
+    uint32_t name, cat;
+    uint8_t kind, traits;
+} ts_loose_event;
+
+enum { TS_LOOSE_KEY_WORDS = 5 };
+
+/* Turns the loose events into packed blocks, and adds those to the survey. */
+tseek_status ts_pack_loose_events(ts_scan *scan, tseek_error *error);
+
+#endif

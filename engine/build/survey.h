@@ -1,0 +1,58 @@
+/* Decodes blocks on all workers as they are declared, a group at a time, and hands what it finds to
+ * the index's writers in order. */
+#ifndef TS_SURVEY_H
+#define TS_SURVEY_H
+
+#include "engine/trace/decoder.h"
+#include "index/catalog_writer.h"
+#include "index/tree_writer.h"
+
+typedef struct {
+    ts_decoder decoder;
+    ts_row_cells cells;
+} ts_surveyor;
+
+typedef struct {
+    ts_group group;
+    ts_buffer records;
+    uint64_t bytes; /* of the trace, for progress */
+    bool done;
+} ts_survey_job;
+
+typedef struct {
+    ts_store *records; /* TS_SECTION_BLOCK_DATA, which is also the queue of work */
+    ts_tree_writer tree;
+    ts_catalog_writer catalog;
+    /* Told of the bytes of each group once it is in the index. False cancels. */
+    bool (*advance)(void *context, uint64_t bytes);
+    void *context;
+
+    unsigned workers;
+    ts_surveyor *surveyors;
+    ts_survey_job *jobs; /* a ring, so that a worker need not wait for an earlier group */
+    size_t job_count;
+    ts_buffer record;
+
+    pthread_mutex_t lock; /* over `records` and all that follows */
+    pthread_cond_t changed;
+    TS_ARRAY(uint64_t) group_ends; /* in `records` */
+    uint32_t blocks, taken, written;
+    bool started, closed, writing, failed;
+} ts_survey;
+
+/* Release it even after a failure. */
+tseek_status ts_survey_init(ts_survey *survey, ts_store *sections, ts_decoding from,
+                            unsigned workers, const char *folder, size_t memory,
+                            tseek_error *error);
+void ts_survey_release(ts_survey *survey);
+
+/* For worker 0, which declares the blocks. Decoding begins with ts_survey_start(). */
+tseek_status ts_survey_add(ts_survey *survey, const ts_block *block, tseek_error *error);
+void ts_survey_start(ts_survey *survey, uint64_t trace_bytes);
+tseek_status ts_survey_close(ts_survey *survey, tseek_error *error);
+void ts_survey_abort(ts_survey *survey);
+
+/* For every worker: returns once the survey is closed and no group is left. */
+tseek_status ts_survey_work(ts_survey *survey, unsigned worker, tseek_error *error);
+
+#endif

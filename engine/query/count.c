@@ -1,0 +1,71 @@
+#include "engine/query/count.h"
+
+#include "engine/query/sweep.h"
+#include "index/summary.h"
+
+typedef struct {
+    const ts_plan *plan;
+    pthread_mutex_t lock;
+    ts_int128 count;
+} counting;
+
+static bool selects_all(const ts_plan *plan, const ts_selection *selection, const ts_node *node) {
+    return !selection->tracks && !selection->names && !selection->under_names &&
+           !(node->extent.kinds & ~plan->kinds);
+}
+
+static bool takes_whole(void *context, const ts_selection *selection, const ts_node *node) {
+    const ts_plan *plan = ((const counting *)context)->plan;
+    return ts_selection_covers(plan, selection, node) &&
+           (node->summary || selects_all(plan, selection, node));
+}
+
+static tseek_status count_summary(ts_scanner *scanner, const ts_node *node, uint64_t *count) {
+    ts_cursor rows;
+    TS_TRY(ts_index_summary(ts_scanner_index(scanner), node, &rows, scanner->judge.error));
+    for (ts_cell_key key = {0}; ts_cursor_left(&rows);) {
+        ts_sums sums;
+        bool selected;
+        ts_summary_take_row(&rows, &key, &sums);
+        if (rows.overrun)
+            return ts_fail_index(scanner->judge.error);
+        TS_TRY(ts_judge_cell(&scanner->judge, key, &selected));
+        *count += selected ? sums.count : 0;
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status count_block(ts_scanner *scanner, uint32_t block, uint64_t *count) {
+    TS_TRY(ts_scanner_select(scanner, block, 0));
+    const ts_batch *batch = &scanner->decoder.batch;
+    const uint8_t *keep = scanner->keep.items;
+    uint64_t kept = 0;
+    for (size_t row = 0; row < batch->count; row++)
+        kept += (uint64_t)keep[row] * ts_batch_repeat(batch, row);
+    *count = kept;
+    return TSEEK_OK;
+}
+
+static tseek_status visit(void *context, ts_scanner *scanner, const ts_node *node) {
+    counting *state = context;
+    uint64_t count = 0;
+    if (!node->level)
+        TS_TRY(count_block(scanner, node->position, &count));
+    else if (selects_all(state->plan, scanner->judge.selection, node))
+        count = node->extent.events;
+    else
+        TS_TRY(count_summary(scanner, node, &count));
+    pthread_mutex_lock(&state->lock);
+    state->count += count;
+    pthread_mutex_unlock(&state->lock);
+    return TSEEK_OK;
+}
+
+tseek_status ts_count(const ts_plan *plan, ts_int128 *count, tseek_error *error) {
+    counting state = {.plan = plan};
+    pthread_mutex_init(&state.lock, NULL);
+    tseek_status status = ts_sweep(plan, (ts_sweeper){&state, takes_whole, visit}, error);
+    pthread_mutex_destroy(&state.lock);
+    *count = state.count;
+    return status;
+}

@@ -1,0 +1,223 @@
+#include "engine/query/judge.h"
+
+#include "engine/base/cpu.h"
+#include "engine/base/text.h"
+
+void ts_judge_release(ts_judge *judge) {
+    ts_buffer_release(&judge->scratch);
+    free(judge->trail.items);
+    free(judge->row_verdicts.items);
+}
+
+static ts_index *index_of(const ts_judge *judge) {
+    return &judge->selection->member->index;
+}
+
+typedef tseek_status name_test(ts_judge *judge, uint32_t name, bool *passes);
+
+static TS_ALWAYS_INLINE tseek_status remembered(ts_judge *judge, ts_verdict *verdicts,
+                                                name_test *test, uint32_t name, bool *passes) {
+    uint8_t verdict = atomic_load_explicit(&verdicts[name], memory_order_relaxed);
+    *passes = verdict == TS_YES;
+    if (TS_LIKELY(verdict))
+        return TSEEK_OK;
+    TS_TRY(test(judge, name, passes));
+    atomic_store_explicit(&verdicts[name], *passes ? TS_YES : TS_NO, memory_order_relaxed);
+    return TSEEK_OK;
+}
+
+static tseek_status name_matches(ts_judge *judge, const ts_patterns *patterns, uint32_t name,
+                                 bool *found) {
+    tseek_text text;
+    TS_TRY(ts_index_name(index_of(judge), name, &text, judge->error));
+    return ts_patterns_match(patterns, text, &judge->scratch, found, judge->error);
+}
+
+tseek_status ts_name_passes_patterns(ts_judge *judge, uint32_t name, bool *passes) {
+    bool wanted = true, excluded = false;
+    if (judge->plan->grep.count)
+        TS_TRY(name_matches(judge, &judge->plan->grep, name, &wanted));
+    if (wanted && judge->plan->exclude.count)
+        TS_TRY(name_matches(judge, &judge->plan->exclude, name, &excluded));
+    *passes = wanted && !excluded;
+    return TSEEK_OK;
+}
+
+/* Exact names were marked when the plan was made, so any other fails. */
+static tseek_status test_name(ts_judge *judge, uint32_t name, bool *passes) {
+    *passes = false;
+    return judge->plan->exact_names ? TSEEK_OK : ts_name_passes_patterns(judge, name, passes);
+}
+
+static tseek_status test_under(ts_judge *judge, uint32_t name, bool *passes) {
+    return name_matches(judge, &judge->plan->under, name, passes);
+}
+
+/* A category may be a list: "a,b" is in a, in b, and in "a,b". */
+static bool is_in_list(tseek_text wanted, tseek_text list) {
+    for (size_t first = 0, end; first <= list.size; first = end + 1) {
+        const char *comma = memchr(list.bytes + first, ',', list.size - first);
+        end = comma ? (size_t)(comma - list.bytes) : list.size;
+        if (ts_text_equal(wanted, (tseek_text){list.bytes + first, end - first}))
+            return true;
+    }
+    return ts_text_equal(wanted, list);
+}
+
+static tseek_status test_cat(ts_judge *judge, uint32_t cat, bool *passes) {
+    tseek_text list;
+    TS_TRY(ts_index_name(index_of(judge), cat, &list, judge->error));
+    *passes = false;
+    for (size_t i = 0; i < judge->plan->cats.count; i++)
+        *passes |= is_in_list(judge->plan->cats.items[i], list);
+    return TSEEK_OK;
+}
+
+tseek_status ts_judge_name(ts_judge *judge, uint32_t name, bool *selected) {
+    *selected = true;
+    ts_verdict *verdicts = judge->selection->names;
+    return verdicts ? remembered(judge, verdicts, test_name, name, selected) : TSEEK_OK;
+}
+
+/* Whether the name, or a frame from `callers` up, matches --under. */
+static tseek_status stack_is_under(ts_judge *judge, uint32_t name, uint32_t callers, bool *under) {
+    const ts_selection *selection = judge->selection;
+    TS_TRY(remembered(judge, selection->under_names, test_under, name, under));
+    judge->trail.count = 0;
+    for (ts_frame frame = {.parent = callers}; !*under && frame.parent != TS_NONE;) {
+        uint8_t known =
+            atomic_load_explicit(&selection->under_frames[frame.parent], memory_order_relaxed);
+        *under = known == TS_YES;
+        if (known)
+            break;
+        if (!TS_PUSH(&judge->trail, frame.parent))
+            return ts_fail_memory(judge->error);
+        TS_TRY(ts_index_frame(index_of(judge), frame.parent, &frame, judge->error));
+        TS_TRY(remembered(judge, selection->under_names, test_under, frame.name, under));
+    }
+    for (size_t i = 0; i < judge->trail.count; i++)
+        atomic_store_explicit(&selection->under_frames[judge->trail.items[i]],
+                              *under ? TS_YES : TS_NO, memory_order_relaxed);
+    return TSEEK_OK;
+}
+
+/* Whether `row` or one of its ancestors is a span that matches --under. */
+static tseek_status span_is_under(ts_judge *judge, const ts_batch *batch, uint32_t row,
+                                  bool *under) {
+    uint8_t *verdicts = judge->row_verdicts.items;
+    uint32_t top = row;
+    for (; top != TS_NONE && !verdicts[top]; top = batch->parent[top]) {
+        TS_TRY(
+            remembered(judge, judge->selection->under_names, test_under, batch->name[top], under));
+        if (*under && batch->kind[top] == TS_SPAN) {
+            verdicts[top] = TS_YES;
+            break;
+        }
+    }
+    *under = top != TS_NONE && verdicts[top] == TS_YES;
+    for (; row != top; row = batch->parent[row])
+        verdicts[row] = *under ? TS_YES : TS_NO;
+    return TSEEK_OK;
+}
+
+static tseek_status keep_under(ts_judge *judge, const ts_batch *batch, size_t total,
+                               uint8_t *keep) {
+    if (!TS_RESERVE(&judge->row_verdicts, total + 1))
+        return ts_fail_memory(judge->error);
+    memset(judge->row_verdicts.items, TS_UNJUDGED, total);
+    for (size_t row = 0; row < total; row++) {
+        bool under = false;
+        if (keep[row])
+            TS_TRY(stack_is_under(judge, batch->name[row], ts_batch_callers(batch, row), &under));
+        if (keep[row] && !under)
+            TS_TRY(span_is_under(judge, batch, ts_batch_parent(batch, row), &under));
+        keep[row] = under;
+    }
+    return TSEEK_OK;
+}
+
+tseek_status ts_judge_cell(ts_judge *judge, ts_cell_key key, bool *selected) {
+    const ts_selection *selection = judge->selection;
+    const ts_index *index = index_of(judge);
+    if (key.name >= index->names || key.track >= index->tracks || key.kind >= TS_KINDS ||
+        (key.callers != TS_NONE && key.callers >= index->frames))
+        return ts_fail_index(judge->error);
+    *selected =
+        judge->plan->kinds >> key.kind & 1 && (!selection->tracks || selection->tracks[key.track]);
+    if (*selected)
+        TS_TRY(ts_judge_name(judge, key.name, selected));
+    if (*selected && selection->under_names)
+        TS_TRY(stack_is_under(judge, key.name, key.callers, selected));
+    return TSEEK_OK;
+}
+
+static void trim_repeats(ts_batch *batch, int64_t from, int64_t last) {
+    for (size_t row = 0; row < batch->count; row++) {
+        int64_t start = batch->start[row], dur = batch->end[row] - start,
+                repeat = batch->repeat[row];
+        if (repeat == 1 || !dur || start > last)
+            continue;
+        int64_t first = start < from ? TS_MIN((from - start) / dur, repeat - 1) : 0;
+        int64_t end = TS_MAX(TS_MIN((last - start) / dur + 1, repeat), first + 1);
+        batch->start[row] = start + first * dur;
+        batch->end[row] = batch->start[row] + dur;
+        batch->repeat[row] = (uint32_t)(end - first);
+    }
+}
+
+static TS_ALWAYS_INLINE void keep_by_time(const ts_judge *judge, const ts_batch *batch,
+                                          size_t total, uint8_t *restrict keep) {
+    const int64_t *start = batch->start, *end = batch->end;
+    int64_t from = judge->selection->from, last = judge->selection->last,
+            least = judge->plan->min_dur;
+    for (size_t row = 0; row < total; row++)
+        keep[row] = (start[row] <= last) & ((end[row] > from) | (start[row] >= from)) &
+                    (end[row] - start[row] >= least);
+}
+
+TS_AVX2 static void keep_by_time_avx2(const ts_judge *judge, const ts_batch *batch, size_t total,
+                                      uint8_t *keep) {
+    keep_by_time(judge, batch, total, keep);
+}
+
+static TS_ALWAYS_INLINE tseek_status keep_by_name(ts_judge *judge, ts_verdict *verdicts,
+                                                  name_test *test, const uint32_t *names,
+                                                  size_t total, uint8_t *keep) {
+    for (size_t row = 0; row < total; row++) {
+        bool passes = false;
+        if (keep[row] && names[row] != TS_NONE)
+            TS_TRY(remembered(judge, verdicts, test, names[row], &passes));
+        keep[row] = passes;
+    }
+    return TSEEK_OK;
+}
+
+tseek_status ts_judge_batch(ts_judge *judge, ts_batch *batch, uint8_t *keep) {
+    const ts_plan *plan = judge->plan;
+    const ts_selection *selection = judge->selection;
+    size_t total = batch->count + batch->ancestors;
+    if (batch->columns & TS_HAS_REPEAT)
+        trim_repeats(batch, selection->from, selection->last);
+    if (plan->trace->request.avx2)
+        keep_by_time_avx2(judge, batch, total, keep);
+    else
+        keep_by_time(judge, batch, total, keep);
+
+    if (plan->kinds != TS_ALL_KINDS)
+        for (size_t row = 0; row < total; row++)
+            keep[row] &= plan->kinds >> batch->kind[row];
+    if (plan->levels && batch->columns & TS_HAS_TREE)
+        for (size_t row = 0; row < total; row++)
+            keep[row] &= batch->depth[row] < plan->levels;
+    if (selection->tracks &&
+        (batch->columns & TS_HAS_TRACK || !selection->tracks[batch->only_track]))
+        for (size_t row = 0; row < total; row++)
+            keep[row] &= selection->tracks[ts_batch_track(batch, row)];
+    if (selection->cats && !(batch->columns & TS_HAS_CAT))
+        memset(keep, 0, total);
+    else if (selection->cats)
+        TS_TRY(keep_by_name(judge, selection->cats, test_cat, batch->cat, total, keep));
+    if (selection->names)
+        TS_TRY(keep_by_name(judge, selection->names, test_name, batch->name, total, keep));
+    return selection->under_names ? keep_under(judge, batch, total, keep) : TSEEK_OK;
+}

@@ -1,0 +1,29 @@
+/* Decides whether a selection's filters pass a name, a summary's cell or the rows of a batch. */
+#ifndef TS_JUDGE_H
+#define TS_JUDGE_H
+
+#include "engine/query/plan.h"
+
+/* For one thread. Fill in the first three fields and zero the rest. */
+typedef struct {
+    const ts_plan *plan;
+    const ts_selection *selection;
+    tseek_error *error;
+    ts_buffer scratch;
+    TS_ARRAY(uint32_t) trail;
+    TS_ARRAY(uint8_t) row_verdicts;
+} ts_judge;
+
+void ts_judge_release(ts_judge *judge);
+
+/* By --grep and --exclude alone. */
+tseek_status ts_name_passes_patterns(ts_judge *judge, uint32_t name, bool *passes);
+/* By those and --name. */
+tseek_status ts_judge_name(ts_judge *judge, uint32_t name, bool *selected);
+/* For a node that the selection covers. Checks the ids too. */
+tseek_status ts_judge_cell(ts_judge *judge, ts_cell_key key, bool *selected);
+/* Sets keep[row] to 1 or 0, for ancestors too. Cuts each repeated row to the events that meet the
+ * window. */
+tseek_status ts_judge_batch(ts_judge *judge, ts_batch *batch, uint8_t *keep);
+
+#endif

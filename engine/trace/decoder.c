@@ -1,0 +1,99 @@
+#include "engine/trace/decoder.h"
+
+#include "engine/base/cpu.h"
+#include "index/packed.h"
+
+void ts_decoder_bind(ts_decoder *decoder, ts_decoding from, tseek_error *error) {
+    free(decoder->reading.scratch);
+    decoder->from = from;
+    decoder->reading =
+        (ts_reading){.error = error, .avx2 = from.avx2, .indexing = !from.index, .host = decoder};
+}
+
+void ts_decoder_release(ts_decoder *decoder) {
+    free(decoder->reading.scratch);
+    ts_batch_release(&decoder->batch);
+    for (size_t slot = 0; slot < TS_VIEW_SLOTS; slot++)
+        ts_buffer_release(&decoder->views[slot]);
+    ts_buffer_release(&decoder->unpacked);
+    ts_name_cache_release(&decoder->name_cache);
+    free(decoder->warnings.items);
+    *decoder = (ts_decoder){0};
+}
+
+tseek_status ts_decode(ts_decoder *decoder, const ts_block *block, unsigned wanted) {
+    ts_batch *batch = &decoder->batch;
+    tseek_error *error = decoder->reading.error;
+    batch->count = batch->ancestors = batch->columns = 0;
+    batch->only_track = block->track;
+    if (block->file == TS_NONE)
+        return ts_packed_decode(block, wanted, &decoder->unpacked, batch, error);
+    if (!decoder->from.reader->decode)
+        return ts_fail_index(error);
+    TS_TRY(ts_batch_reserve(batch, block->rows, error));
+    return decoder->from.reader->decode(&decoder->reading, block, wanted, batch);
+}
+
+/* These loops have no branches, so that compilers vectorise them. With `bias` 1, TS_NONE passes. */
+static TS_ALWAYS_INLINE bool ids_below(const uint32_t *ids, size_t count, uint32_t bound,
+                                       uint32_t bias) {
+    uint32_t bad = 0;
+    for (size_t row = 0; row < count; row++)
+        bad |= ids[row] + bias >= bound + bias;
+    return !bad;
+}
+
+static TS_ALWAYS_INLINE bool times_within(const ts_batch *batch, size_t first, size_t end,
+                                          const ts_extent *extent) {
+    uint64_t least = (uint64_t)extent->start, length = (uint64_t)extent->end - least, signs = 0;
+    for (size_t row = first; row < end; row++) {
+        uint64_t from = (uint64_t)batch->start[row] - least, to = (uint64_t)batch->end[row] - least;
+        signs |= from | to | (to - from) | (length - to);
+    }
+    return first == end || (extent->start <= extent->end && !(signs >> 63));
+}
+
+static bool repeats_within(const ts_batch *batch, const ts_extent *extent) {
+    bool sound = true;
+    for (size_t row = 0; row < batch->count; row++) {
+        ts_int128 length = (ts_int128)(batch->end[row] - batch->start[row]) * batch->repeat[row];
+        sound &= batch->repeat[row] && length <= extent->end - batch->start[row];
+    }
+    return sound;
+}
+
+static TS_ALWAYS_INLINE bool is_sound(const ts_index *index, const ts_batch *batch,
+                                      const ts_extent *extent) {
+    size_t total = batch->count + batch->ancestors;
+    unsigned has = batch->columns;
+    uint8_t greatest_kind = 0;
+    for (size_t row = 0; row < total; row++)
+        greatest_kind = TS_MAX(greatest_kind, batch->kind[row]);
+    return greatest_kind < TS_KINDS && times_within(batch, 0, batch->count, extent) &&
+           times_within(batch, batch->count, total, &index->facts.extent) &&
+           ids_below(batch->name, total, index->names, 0) &&
+           (has & TS_HAS_TRACK ? ids_below(batch->track, total, index->tracks, 0)
+                               : batch->only_track < index->tracks) &&
+           (!(has & TS_HAS_CAT) || ids_below(batch->cat, total, index->names, 1)) &&
+           (!(has & TS_HAS_CALLERS) || ids_below(batch->callers, total, index->frames, 1)) &&
+           (!(has & TS_HAS_REPEAT) || repeats_within(batch, extent));
+}
+
+TS_AVX2 static bool is_sound_avx2(const ts_index *index, const ts_batch *batch,
+                                  const ts_extent *extent) {
+    return is_sound(index, batch, extent);
+}
+
+tseek_status ts_decode_indexed(ts_decoder *decoder, uint32_t position, unsigned wanted,
+                               uint64_t *bytes) {
+    ts_index *index = decoder->from.index;
+    tseek_error *error = decoder->reading.error;
+    ts_block block;
+    ts_extent extent;
+    TS_TRY(ts_index_block(index, position, &block, &extent, error));
+    TS_TRY(ts_decode(decoder, &block, wanted));
+    *bytes += block.file == TS_NONE ? block.state_size : block.size;
+    bool sound = decoder->from.avx2 ? is_sound_avx2(index, &decoder->batch, &extent)
+                                    : is_sound(index, &decoder->batch, &extent);
+    return sound ? TSEEK_OK : ts_fail_index(error);
+}

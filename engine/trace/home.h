@@ -1,0 +1,20 @@
+/* Where a trace's index is kept. */
+#ifndef TS_HOME_H
+#define TS_HOME_H
+
+#include "engine/trace/request.h"
+
+typedef struct {
+    const char *read;  /* where to look for it */
+    const char *write; /* where to build it; NULL if there is no such place */
+} ts_home;
+
+/* The paths live in the arena. Creates nothing. */
+tseek_status ts_home_find(const ts_request *request, ts_path trace, bool is_folder, ts_arena *arena,
+                          ts_home *home, tseek_error *error);
+/* Creates the folders above home->write. */
+tseek_status ts_home_prepare(const ts_home *home, tseek_error *error);
+/* Makes sure that the index at home->read, if it is still this one, is not used again. */
+void ts_home_discard(const ts_home *home, uint64_t inode);
+
+#endif

@@ -1,0 +1,45 @@
+/* The files that a trace is read from, and a record of them that tells when an index is stale. */
+#ifndef TS_INPUTS_H
+#define TS_INPUTS_H
+
+#include "engine/base/array.h"
+#include "engine/base/source.h"
+
+typedef struct {
+    ts_path trace, folder; /* the same, if the trace is a folder */
+    bool is_folder;
+    ts_residency *residency;
+    ts_arena paths;
+    ts_buffer record; /* every file, absence and listing that was relied on */
+    size_t dependencies;
+    uint64_t bytes; /* of all files */
+    /* Other threads decode while a scan adds files, so an outgrown table is kept. */
+    _Atomic(ts_source **) files;
+    _Atomic uint32_t count;
+    TS_ARRAY(ts_source **) tables;
+} ts_inputs;
+
+/* `trace` is borrowed. */
+tseek_status ts_inputs_init(ts_inputs *inputs, ts_path trace, bool is_folder,
+                            ts_residency *residency, tseek_error *error);
+void ts_inputs_release(ts_inputs *inputs);
+
+static inline ts_source *ts_inputs_file(const ts_inputs *inputs, uint32_t file) {
+    return file < inputs->count ? inputs->files[file] : NULL;
+}
+
+/* As ts_scan_open(); an empty name is the trace itself. */
+tseek_status ts_inputs_open(ts_inputs *inputs, const char *name, uint32_t *file,
+                            tseek_error *error);
+/* As ts_scan_list(). The caller frees names->items; the names live as long as the inputs. */
+tseek_status ts_inputs_list(ts_inputs *inputs, const char *suffix, tseek_strings *names,
+                            tseek_error *error);
+
+/* Takes over the record that an index stored. TSEEK_E_INDEX if anything in it no longer holds. */
+tseek_status ts_inputs_restore(ts_inputs *inputs, ts_cursor record, tseek_error *error);
+/* TSEEK_E_CHANGED if anything in the record no longer holds. Any thread. */
+tseek_status ts_inputs_check(const ts_inputs *inputs, tseek_error *error);
+/* The same, but of very many files only those that were read. */
+tseek_status ts_inputs_check_quickly(const ts_inputs *inputs, tseek_error *error);
+
+#endif

@@ -1,0 +1,88 @@
+/* What formats/reader.h offers a reader at any time. */
+#include "engine/trace/decoder.h"
+
+#include <inttypes.h>
+
+const ts_warning ts_warning_negative_dur = {
+    "negative_dur", "an event ends before it starts, and was given length 0", false};
+
+ts_source *ts_file(const ts_reading *reading, uint32_t file) {
+    return ts_inputs_file(reading->host->from.inputs, file);
+}
+
+tseek_status ts_view(ts_reading *reading, unsigned slot, uint32_t file, uint64_t offset,
+                     size_t size, ts_cursor *view) {
+    ts_source *source = ts_file(reading, file);
+    if (!source)
+        return ts_fail_index(reading->error);
+    return ts_source_view(source, offset, size, &reading->host->views[slot], view, reading->error);
+}
+
+uint64_t ts_saved_size(const ts_reading *reading) {
+    const ts_decoding *from = &reading->host->from;
+    return from->index ? from->index->sections[TS_SECTION_READER].size : from->saved->size;
+}
+
+tseek_status ts_saved(ts_reading *reading, uint64_t offset, uint64_t size, ts_cursor *view) {
+    const ts_decoding *from = &reading->host->from;
+    if (from->index)
+        return ts_index_view(from->index, TS_SECTION_READER, offset, size, view, reading->error);
+    if (offset > from->saved->size || size > from->saved->size - offset)
+        return ts_fail_index(reading->error);
+    *view = (ts_cursor){.base = (const uint8_t *)ts_buffer_text(from->saved).bytes + offset,
+                        .size = size};
+    return TSEEK_OK;
+}
+
+tseek_status ts_name(ts_reading *reading, tseek_text text, uint32_t *id) {
+    ts_decoder *host = reading->host;
+    if (host->from.index) {
+        TS_TRY(ts_index_find_name(host->from.index, text, id, reading->error));
+        return *id == TS_NONE ? ts_fail_index(reading->error) : TSEEK_OK;
+    }
+    if (text.size > TS_MAX_NAME_BYTES)
+        return ts_fail_at(reading, TSEEK_E_LIMIT, TS_NONE, TS_NO_OFFSET,
+                          "a name of %zu bytes, \"%.32s...\", is past the limit of %d", text.size,
+                          text.bytes, TS_MAX_NAME_BYTES);
+    return ts_name_table_add(host->from.names, &host->name_cache, text, id, reading->error);
+}
+
+void ts_warn(ts_reading *reading, const ts_warning *warning, uint32_t file, uint64_t offset,
+             uint64_t count) {
+    ts_decoder *host = reading->host;
+    if (!reading->indexing || !count)
+        return;
+    for (size_t i = 0; i < host->warnings.count; i++) {
+        ts_counted_warning *known = &host->warnings.items[i];
+        if (known->warning != warning)
+            continue;
+        known->count += count;
+        if (file < known->file || (file == known->file && offset < known->offset)) {
+            known->file = file;
+            known->offset = offset;
+        }
+        return;
+    }
+    host->warning_lost |=
+        !TS_PUSH(&host->warnings, (ts_counted_warning){warning, file, offset, count});
+}
+
+void ts_put_location(ts_buffer *out, const ts_inputs *inputs, uint32_t file, uint64_t offset) {
+    const ts_source *source = ts_inputs_file(inputs, file);
+    ts_put_format(out, "%s: ", source ? ts_source_path(source) : ts_path_shown(inputs->trace));
+    if (offset != TS_NO_OFFSET)
+        ts_put_format(out, "byte %" PRIu64 ": ", offset);
+}
+
+void ts_error_at(ts_reading *reading, tseek_status status, uint32_t file, uint64_t offset,
+                 const char *format, ...) {
+    ts_buffer message = {0};
+    ts_put_location(&message, reading->host->from.inputs, file, offset);
+    va_list arguments;
+    va_start(arguments, format);
+    ts_put_format_list(&message, format, arguments);
+    va_end(arguments);
+    ts_error_set(reading->error, status, "%s",
+                 message.failed ? "out of memory" : (const char *)message.data);
+    ts_buffer_release(&message);
+}

@@ -1,0 +1,175 @@
+#include "engine/trace/request.h"
+
+#include "engine/base/cpu.h"
+#include "engine/base/text.h"
+#include "engine/base/threads.h"
+
+#include <limits.h>
+
+#define DEFAULT_MEMORY (256 * TS_MIB)
+#define LEAST_MEMORY TS_MIB
+
+enum {
+    KNOWN_FLAGS =
+        TSEEK_OPEN_STRICT | TSEEK_OPEN_REBUILD | TSEEK_OPEN_NO_BUILD | TSEEK_OPEN_ALIGN_START
+};
+
+tseek_status ts_copy_sized(void *ours, size_t our_size, const void *given, const char *type,
+                           tseek_error *error) {
+    memset(ours, 0, our_size);
+    if (!given)
+        return TSEEK_OK;
+    size_t size;
+    memcpy(&size, given, sizeof size);
+    if (size < sizeof size || size % sizeof size || size > 4096)
+        return ts_fail(error, TSEEK_E_USAGE, "set the `size` of a %s to sizeof(%s)", type, type);
+    for (size_t i = our_size; i < size; i++)
+        if (((const uint8_t *)given)[i])
+            return ts_fail(error, TSEEK_E_USAGE, "the %s uses a field from a later release", type);
+    memcpy(ours, given, TS_MIN(size, our_size));
+    return TSEEK_OK;
+}
+
+const ts_reader *ts_reader_named(tseek_text name) {
+    const ts_reader *const *reader = ts_readers;
+    while (*reader && !ts_text_equal(name, ts_text_of((*reader)->name)))
+        reader++;
+    return *reader;
+}
+
+void ts_put_reader_names(ts_buffer *out) {
+    for (size_t i = 0; ts_readers[i]; i++)
+        ts_put_format(out, "%s%s", i ? ", " : "", ts_readers[i]->name);
+}
+
+static const ts_reader_option *option_of(const ts_reader *reader, const char *key) {
+    for (const ts_reader_option *option = reader->options; option && option->key; option++)
+        if (strcmp(option->key, key) == 0)
+            return option;
+    return NULL;
+}
+
+/* Fails with a usage error, and releases the message. */
+static tseek_status refuse(ts_buffer *message, tseek_error *error) {
+    tseek_status status = message->failed ? ts_fail_memory(error)
+                                          : ts_fail(error, TSEEK_E_USAGE, "%s", message->data);
+    ts_buffer_release(message);
+    return status;
+}
+
+tseek_status ts_request_check_options(const ts_request *request, const ts_reader *reader,
+                                      tseek_error *error) {
+    for (size_t i = 0; i < request->options.count; i++) {
+        const char *key = request->options.items[i].key;
+        if (option_of(reader, key))
+            continue;
+        ts_buffer message = {0};
+        ts_put_format(&message, "the %s reader has no option \"%s\"; it takes%s", reader->name, key,
+                      reader->options ? "" : " none");
+        for (const ts_reader_option *option = reader->options; option && option->key; option++)
+            ts_put_format(&message, "%s %s=%s", option == reader->options ? "" : ",", option->key,
+                          option->example);
+        return refuse(&message, error);
+    }
+    return TSEEK_OK;
+}
+
+/* One file has one spelling, and so one index. */
+static tseek_status resolve_if_path(ts_request *request, ts_option *option, tseek_error *error) {
+    for (const ts_reader *const *reader = ts_readers; *reader; reader++) {
+        const ts_reader_option *known = option_of(*reader, option->key);
+        if (!known || !known->is_path)
+            continue;
+        char resolved[PATH_MAX];
+        if (!realpath(option->value, resolved))
+            return ts_fail_errno(error, option->value, "open it");
+        option->value = ts_arena_format(&request->texts, "%s", resolved);
+        break;
+    }
+    return option->value ? TSEEK_OK : ts_fail_memory(error);
+}
+
+static tseek_status add_option(ts_request *request, const char *text, tseek_error *error) {
+    const char *equals = text ? strchr(text, '=') : NULL;
+    if (!equals)
+        return ts_fail(error, TSEEK_E_USAGE, "a reader option is KEY=VALUE, not \"%s\"",
+                       text ? text : "");
+    ts_option option = {ts_arena_copy(&request->texts, (tseek_text){text, (size_t)(equals - text)}),
+                        ts_arena_format(&request->texts, "%s", equals + 1)};
+    if (!option.key || !option.value || !TS_RESERVE(&request->options, request->options.count + 1))
+        return ts_fail_memory(error);
+    TS_TRY(resolve_if_path(request, &option, error));
+    size_t place = request->options.count++;
+    for (ts_option *items = request->options.items; place; place--) {
+        int order = strcmp(items[place - 1].key, option.key);
+        if (!order)
+            return ts_fail(error, TSEEK_E_USAGE, "the reader option \"%s\" is given twice",
+                           option.key);
+        if (order < 0)
+            break;
+        items[place] = items[place - 1];
+    }
+    request->options.items[place] = option;
+    return TSEEK_OK;
+}
+
+static tseek_status choose_reading(ts_request *request, const tseek_options *options,
+                                   tseek_error *error) {
+    ts_buffer text = {0};
+    if (options->reader && !(request->reader = ts_reader_named(ts_text_of(options->reader)))) {
+        ts_put_format(&text, "there is no reader \"%s\"; the readers are ", options->reader);
+        ts_put_reader_names(&text);
+        return refuse(&text, error);
+    }
+    for (size_t i = 0; i < options->reader_options.count; i++)
+        TS_TRY(add_option(request, options->reader_options.items[i], error));
+    if (request->reader)
+        ts_put_string(&text, request->reader->name);
+    for (size_t i = 0; i < request->options.count; i++) {
+        const ts_option *option = &request->options.items[i];
+        ts_put_format(&text, " %s=%zu:%s", option->key, strlen(option->value), option->value);
+    }
+    request->reading = text.failed ? NULL : ts_arena_copy(&request->texts, ts_buffer_text(&text));
+    ts_buffer_release(&text);
+    return request->reading ? TSEEK_OK : ts_fail_memory(error);
+}
+
+tseek_status ts_request_init(ts_request *request, const tseek_options *given, tseek_error *error) {
+    *request = (ts_request){.avx2 = ts_cpu_has_avx2()};
+    pthread_mutex_init(&request->progress_lock, NULL);
+    tseek_options options;
+    TS_TRY(ts_copy_sized(&options, sizeof options, given, "tseek_options", error));
+    if (options.flags & ~(uint32_t)KNOWN_FLAGS)
+        return ts_fail(error, TSEEK_E_USAGE, "the tseek_options has a flag from a later release");
+    request->flags = options.flags;
+    request->threads =
+        options.threads ? TS_MIN(options.threads, TS_MAX_THREADS) : ts_usable_cores();
+    request->memory = options.memory ? TS_MAX(options.memory, LEAST_MEMORY) : DEFAULT_MEMORY;
+    request->progress = options.progress;
+    request->context = options.context;
+
+    const char *folder = options.index_dir ? options.index_dir : getenv("TRACESEEK_INDEX_DIR");
+    if (folder && *folder) {
+        ts_path path;
+        TS_TRY(ts_path_make(&request->texts, folder, &path, error));
+        request->index_folder = path.full;
+    }
+    return choose_reading(request, &options, error);
+}
+
+void ts_request_release(ts_request *request) {
+    pthread_mutex_destroy(&request->progress_lock);
+    free(request->options.items);
+    ts_arena_release(&request->texts);
+}
+
+bool ts_request_report(ts_request *request, const char *path, uint64_t done, uint64_t total) {
+    if (!request->progress)
+        return true;
+    pthread_mutex_lock(&request->progress_lock);
+    request->cancelled =
+        request->cancelled || !request->progress(request->context, path, done, total);
+    bool go_on = !request->cancelled;
+    pthread_mutex_unlock(&request->progress_lock);
+    return go_on;
+}

@@ -1,0 +1,51 @@
+/* How the caller asked for traces to be opened, checked and with defaults filled in. */
+#ifndef TS_REQUEST_H
+#define TS_REQUEST_H
+
+#include "engine/base/array.h"
+#include "engine/base/path.h"
+#include "formats/reader.h"
+
+#include <pthread.h>
+
+typedef struct {
+    const char *key, *value;
+} ts_option;
+
+typedef struct {
+    uint32_t flags;
+    unsigned threads;
+    size_t memory;
+    bool avx2;
+    const char *index_folder;    /* absolute, or NULL */
+    const ts_reader *reader;     /* NULL: found from the content */
+    TS_ARRAY(ts_option) options; /* by key */
+    const char *reading;         /* the reader and its options as one text; empty by default */
+
+    /* Only while opening. */
+    bool (*progress)(void *context, const char *path, uint64_t done, uint64_t total);
+    void *context;
+    pthread_mutex_t progress_lock;
+    bool cancelled;
+
+    ts_arena texts;
+} ts_request;
+
+/* Release it even after a failure. */
+tseek_status ts_request_init(ts_request *request, const tseek_options *options, tseek_error *error);
+void ts_request_release(ts_request *request);
+
+/* False once the caller has asked to cancel. Any thread. */
+bool ts_request_report(ts_request *request, const char *path, uint64_t done, uint64_t total);
+/* Fails if an option is not this reader's, and lists those that are. */
+tseek_status ts_request_check_options(const ts_request *request, const ts_reader *reader,
+                                      tseek_error *error);
+
+const ts_reader *ts_reader_named(tseek_text name); /* NULL if there is none */
+void ts_put_reader_names(ts_buffer *out);
+
+/* Copies a size-prefixed struct from a program built against any release. `given` may be NULL. */
+tseek_status ts_copy_sized(void *ours, size_t our_size, const void *given, const char *type,
+                           tseek_error *error);
+
+#endif

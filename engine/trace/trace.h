@@ -1,0 +1,54 @@
+/* Open traces, each with its index, on one time axis. */
+#ifndef TS_TRACE_H
+#define TS_TRACE_H
+
+#include "engine/trace/decoder.h"
+#include "engine/trace/home.h"
+
+typedef struct {
+    ts_arena texts;
+    ts_path given; /* as the caller named it */
+    ts_path root;  /* the trace: that, or the folder that holds it */
+    bool is_folder;
+    ts_home home;
+    const char *spill_folder;
+    const ts_reader *reader;
+    ts_inputs inputs;
+    ts_index index;
+    bool is_open;
+
+    int64_t lead;                        /* where its start lies on the axis, which begins at 0 */
+    int64_t clock_origin;                /* added to its own times to give "absolute" ones */
+    size_t first_warning, warning_count; /* among those of all the traces */
+} ts_member;
+
+struct tseek_trace {
+    ts_request request;
+    ts_residency *residency;
+    ts_member *members;
+    uint32_t count;
+    int64_t length; /* of the axis */
+    TS_ARRAY(const char *) warnings;
+};
+
+/* Finds the member's index and opens it; is_open stays false if it has to be built. */
+tseek_status ts_member_find(tseek_trace *trace, ts_member *member, const char *path,
+                            tseek_error *error);
+/* Builds the index, unless another process does so first, and opens it. */
+tseek_status ts_member_build(tseek_trace *trace, ts_member *member, unsigned threads, size_t memory,
+                             tseek_error *error);
+void ts_member_close(ts_member *member);
+
+static inline ts_decoding ts_member_decoding(const tseek_trace *trace, ts_member *member) {
+    return (ts_decoding){.reader = member->reader,
+                         .inputs = &member->inputs,
+                         .index = &member->index,
+                         .avx2 = trace->request.avx2};
+}
+
+/* For a time within the member's extent. */
+static inline int64_t ts_axis_time(const ts_member *member, int64_t time) {
+    return time - member->index.facts.extent.start + member->lead;
+}
+
+#endif

@@ -1,0 +1,115 @@
+/* A block of records to a batch. */
+#include "formats/easy_profiler/nesting.h"
+#include "formats/easy_profiler/plain.h"
+
+enum { BLOCK_SLOT, ANCESTOR_SLOT };
+
+typedef struct {
+    ts_reading *reading;
+    easy_capture capture;
+    easy_list list;
+    ts_batch *batch;
+    bool any_backwards; /* a row ends before it starts */
+} decoding;
+
+static tseek_status put_row(decoding *job, size_t row, uint64_t offset, easy_record *record) {
+    ts_batch *batch = job->batch;
+    if (record->name == TS_NONE)
+        TS_TRY(ts_name(job->reading, record->text, &record->name));
+    batch->start[row] = record->start;
+    batch->end[row] = record->end;
+    batch->name[row] = record->name;
+    batch->kind[row] = record->kind;
+    batch->place[row] = job->list == EASY_BOOKMARKS ? offset | EASY_BOOKMARK_PLACE : offset;
+    batch->value[row] = record->value;
+    batch->traits[row] = record->traits;
+    job->any_backwards |= record->end < record->start;
+    return TSEEK_OK;
+}
+
+static void fill_plain_details(ts_batch *batch, size_t first, uint64_t offset) {
+    size_t count = batch->count - first;
+    uint64_t *place = batch->place + first;
+    if (batch->columns & TS_HAS_PLACE)
+        for (size_t i = 0; i < count; i++)
+            place[i] = offset + i * EASY_PLAIN_SIZE;
+    if (batch->columns & TS_HAS_VALUE) {
+        memset(batch->value + first, 0, count * sizeof *batch->value);
+        memset(batch->traits + first, 0, count);
+    }
+}
+
+static tseek_status decode_records(decoding *job, const ts_block *block) {
+    ts_batch *batch = job->batch;
+    ts_cursor bytes;
+    TS_TRY(ts_view(job->reading, BLOCK_SLOT, 0, block->offset, block->size, &bytes));
+    easy_tick_range range = ts_easy_ticks_after(&job->capture, job->capture.begin);
+    while (batch->count < block->rows) {
+        if (job->list == EASY_RECORDS) {
+            size_t first = batch->count;
+            size_t most = TS_MIN(block->rows - first, ts_cursor_left(&bytes) / EASY_PLAIN_SIZE);
+            size_t run =
+                ts_easy_decode_plain(&job->capture, range, bytes.base + bytes.pos, most, batch);
+            fill_plain_details(batch, first, block->offset + bytes.pos);
+            bytes.pos += run * EASY_PLAIN_SIZE;
+            if (batch->count == block->rows)
+                break;
+        }
+        easy_record record;
+        uint64_t offset = block->offset + bytes.pos;
+        easy_verdict verdict = ts_easy_read(&job->capture, job->list, bytes.base + bytes.pos,
+                                            ts_cursor_left(&bytes), &record);
+        if (verdict >= EASY_CUT)
+            return ts_fail_index(job->reading->error);
+        bytes.pos += record.size;
+        if (verdict != EASY_KEPT)
+            continue;
+        TS_TRY(put_row(job, batch->count++, offset, &record));
+        if (record.end < record.start)
+            ts_warn(job->reading, &ts_warning_negative_dur, 0, offset, 1);
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status decode_ancestors(decoding *job, uint64_t offset, ts_cursor steps) {
+    for (ts_batch *batch = job->batch; ts_cursor_left(&steps); batch->ancestors++) {
+        offset += ts_take_varint(&steps);
+        ts_cursor bytes;
+        TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, EASY_PLAIN_SIZE, &bytes));
+        if (bytes.size >= 2 && ts_le16(bytes.base) > EASY_PLAIN_PAYLOAD)
+            TS_TRY(
+                ts_view(job->reading, ANCESTOR_SLOT, 0, offset, 2u + ts_le16(bytes.base), &bytes));
+        easy_record record;
+        if (steps.overrun || batch->ancestors == TS_MAX_DEPTH ||
+            ts_easy_read(&job->capture, EASY_RECORDS, bytes.base, bytes.size, &record) != EASY_KEPT)
+            return ts_fail_index(job->reading->error);
+        TS_TRY(put_row(job, batch->count + batch->ancestors, offset, &record));
+    }
+    return TSEEK_OK;
+}
+
+tseek_status ts_easy_decode(ts_reading *reading, const ts_block *block, unsigned wanted,
+                            ts_batch *batch) {
+    ts_cursor state = {.base = block->state, .size = block->state_size};
+    decoding job = {.reading = reading, .list = (easy_list)ts_take_le(&state, 1), .batch = batch};
+    if (job.list > EASY_BOOKMARKS || !block->rows)
+        return ts_fail_index(reading->error);
+    TS_TRY(ts_easy_restore(reading, &job.capture));
+    /* Strings and arrays are found again by their place. */
+    batch->columns = wanted & TS_HAS_VALUE ? TS_HAS_VALUE | TS_HAS_PLACE : wanted & TS_HAS_PLACE;
+    if (job.list == EASY_RECORDS && wanted & TS_HAS_TREE) {
+        batch->columns |= TS_HAS_TREE;
+        size_t most_ancestors = TS_MIN(ts_cursor_left(&state), TS_MAX_DEPTH);
+        TS_TRY(ts_batch_reserve(batch, block->rows + most_ancestors + 1, reading->error));
+    }
+    TS_TRY(decode_records(&job, block));
+    if (batch->columns & TS_HAS_TREE) {
+        TS_TRY(decode_ancestors(&job, block->offset, state));
+        if (!ts_easy_link(batch))
+            return ts_fail_at(reading, TSEEK_E_LIMIT, 0, block->offset,
+                              "blocks nest deeper than the limit of %d", TS_MAX_DEPTH);
+    }
+    for (size_t row = 0; job.any_backwards && row < batch->count + batch->ancestors; row++)
+        batch->end[row] = TS_MAX(batch->end[row], batch->start[row]);
+    return TSEEK_OK;
+}

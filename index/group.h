@@ -1,0 +1,25 @@
+/* What decoding a group of blocks found: all that the index learns of their events. */
+#ifndef TS_GROUP_H
+#define TS_GROUP_H
+
+#include "engine/base/tally.h"
+#include "index/layout.h"
+
+typedef struct {
+    ts_extent extent;
+    uint32_t track;
+    uint32_t record_size; /* in TS_SECTION_BLOCK_DATA */
+} ts_group_block;
+
+typedef struct {
+    uint32_t position;
+    size_t count;
+    ts_group_block blocks[TS_GROUP_BLOCKS];
+    ts_tally tally;
+    uint64_t weight; /* bytes of trace that the blocks stand for, which the index gets a share of */
+    /* An ancestor lies apart from its block in time. A window may then hold a child but not its
+     * parent, which a summary cannot express. */
+    bool irregular;
+} ts_group;
+
+#endif
