@@ -1,7 +1,9 @@
 #include "engine/query/listed.h"
 
+enum { KEY_WORDS = 5 };
+
 typedef struct {
-    uint64_t key[5];
+    uint64_t key[KEY_WORDS];
     ts_listed row;
 } sorted_row;
 
@@ -46,7 +48,7 @@ tseek_status ts_list_block(ts_scanner *scanner, uint32_t block, ts_listed_rows *
 tseek_status ts_listed_sorter_open(const ts_plan *plan, unsigned writers, ts_sorter **sorter,
                                    tseek_error *error) {
     return ts_sorter_open((ts_sorter_shape){.record_size = sizeof(sorted_row),
-                                            .key_words = TS_COUNT_OF((sorted_row){0}.key),
+                                            .key_words = KEY_WORDS,
                                             .writers = writers,
                                             .budget = plan->trace->request.memory / 4,
                                             .folder = plan->selections->member->spill_folder},
