@@ -7,7 +7,7 @@ add_library(traceseek_cli STATIC ${sources})
 target_include_directories(traceseek_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(traceseek_cli PUBLIC traceseek_static PkgConfig::TRACESEEK_CLI_DEPS m)
 
-add_executable(traceseek EXCLUDE_FROM_ALL cli/main.c)
+add_executable(traceseek cli/main.c)
 target_link_libraries(traceseek PRIVATE traceseek_cli)
 
 add_subdirectory(package)
