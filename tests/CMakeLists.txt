@@ -1,1 +1,24 @@
-# The tests.
+pkg_check_modules(TRACESEEK_TEST_DEPS REQUIRED IMPORTED_TARGET criterion yajl)
+
+# One program per folder, so that they build and run side by side. They may use internal headers.
+function(add_library_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE test_support)
+  add_test(NAME ${folder} COMMAND test_${folder})
+  # Without abort_on_error, Criterion passes a test that leaks.
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${sources})
+target_compile_definitions(test_support PUBLIC TEST_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_link_libraries(test_support PUBLIC traceseek_static traceseek_generators
+                      PkgConfig::TRACESEEK_DEPS PkgConfig::TRACESEEK_TEST_DEPS)
+
+add_library_tests(engine)
+add_library_tests(formats)
+add_library_tests(index)
