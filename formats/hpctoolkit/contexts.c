@@ -1,0 +1,112 @@
+#include "formats/hpctoolkit/contexts.h"
+
+/* hpcprof uses about every second id, so real trees fit the array with room to spare. */
+enum { DENSE_IDS_PER_CONTEXT = 4, DENSE_IDS_ALWAYS = 1024 };
+
+typedef struct {
+    uint64_t id;
+    hpc_path path;
+} definition;
+
+static const ts_warning repeated_context = {
+    "repeated_context", "a context id is defined twice; the first definition is used", true};
+
+hpc_contexts ts_hpc_contexts(ts_scan *scan, ts_reading *reading) {
+    return (hpc_contexts){
+        .scan = scan,
+        .reading = reading,
+        .frames = ts_dictionary_make(ts_scan_spill_folder(scan), ts_scan_memory(scan) / 4),
+    };
+}
+
+/* A path becomes a frame only once it calls something, and equal paths share one. */
+static tseek_status frame_of(hpc_contexts *contexts, hpc_path path, uint32_t *frame) {
+    uint32_t known = contexts->frames.count;
+    tseek_text key = {(const char *)&path, sizeof path};
+    TS_TRY(ts_dictionary_add(&contexts->frames, key, frame, contexts->reading->error));
+    return *frame < known ? TSEEK_OK
+                          : ts_scan_frame(contexts->scan, path.callers, path.name, frame);
+}
+
+tseek_status ts_hpc_call(hpc_contexts *contexts, hpc_path *path, const ts_buffer *name) {
+    TS_TRY(ts_buffer_status(name, contexts->reading->error));
+    if (path->name != TS_NONE)
+        TS_TRY(frame_of(contexts, *path, &path->callers));
+    return ts_name(contexts->reading, ts_buffer_text(name), &path->name);
+}
+
+tseek_status ts_hpc_define(hpc_contexts *contexts, uint64_t id, hpc_path path) {
+    tseek_error *error = contexts->reading->error;
+    if (path.name == TS_NONE)
+        return TSEEK_OK;
+    if (!contexts->by_id) {
+        ts_sorter_shape shape = {
+            .record_size = sizeof(definition),
+            .key_words = 1,
+            .budget = ts_scan_memory(contexts->scan) / 4,
+            .folder = ts_scan_spill_folder(contexts->scan),
+        };
+        TS_TRY(ts_sorter_open(shape, &contexts->by_id, error));
+    }
+    contexts->count++;
+    return ts_sorter_add(contexts->by_id, 0, &(definition){id, path}, error);
+}
+
+void ts_hpc_forget(hpc_contexts *contexts) {
+    ts_sorter_close(contexts->by_id);
+    contexts->by_id = NULL;
+    contexts->count = 0;
+}
+
+static void put_path(ts_buffer *table, hpc_path path) {
+    ts_put_le32(table, path.name);
+    ts_put_le32(table, path.callers);
+}
+
+static tseek_status put_table(hpc_contexts *contexts, uint32_t tree, ts_buffer *table) {
+    ts_reading *reading = contexts->reading;
+    size_t budget = ts_scan_memory(contexts->scan) / 4 * 3;
+    uint64_t dense = 0, last_id = 0;
+    uint64_t dense_limit = DENSE_IDS_PER_CONTEXT * contexts->count + DENSE_IDS_ALWAYS;
+    dense_limit = TS_MIN(dense_limit, budget / HPC_DENSE_BYTES);
+    for (uint64_t i = 0; i < contexts->count; i++) {
+        const void *record;
+        TS_TRY(ts_sorter_next(contexts->by_id, &record, NULL, reading->error));
+        const definition *next = record;
+        if (i && next->id == last_id) {
+            ts_warn(reading, &repeated_context, tree, TS_NO_OFFSET, 1);
+            continue;
+        }
+        last_id = next->id;
+        if (next->id < dense_limit) {
+            for (; dense < next->id; dense++)
+                put_path(table, HPC_NO_PATH);
+            dense++;
+        } else {
+            ts_put_le64(table, next->id);
+        }
+        put_path(table, next->path);
+        if (table->size > budget)
+            return ts_fail_at(reading, TSEEK_E_LIMIT, tree, TS_NO_OFFSET,
+                              "the call tree does not fit the memory limit; raise --memory");
+    }
+    ts_put_le64(table, dense);
+    ts_put_le64(table, tree != TS_NONE);
+    return ts_buffer_status(table, reading->error);
+}
+
+tseek_status ts_hpc_save(hpc_contexts *contexts, uint32_t tree) {
+    ts_dictionary_release(&contexts->frames);
+    ts_buffer table = {0};
+    tseek_status status = put_table(contexts, tree, &table);
+    ts_hpc_forget(contexts);
+    if (status == TSEEK_OK)
+        return ts_scan_save(contexts->scan, &table);
+    ts_buffer_release(&table);
+    return status;
+}
+
+void ts_hpc_contexts_release(hpc_contexts *contexts) {
+    ts_hpc_forget(contexts);
+    ts_dictionary_release(&contexts->frames);
+}

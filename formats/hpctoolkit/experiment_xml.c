@@ -1,0 +1,219 @@
+/* The call tree of every form before version 4. Nesting in the XML is nesting in the tree. */
+#include "engine/base/array.h"
+#include "engine/base/text.h"
+#include "formats/hpctoolkit/database.h"
+#include "formats/hpctoolkit/spelling.h"
+
+#include <expat.h>
+
+/* Expat takes lengths as int, and holds a whole tag in memory. */
+enum { PIECE_BYTES = 1 << 18, MAX_BYTES_BETWEEN_TAGS = 8 * TS_MAX_NAME_BYTES };
+
+static const ts_warning no_experiment_xml = {
+    "no_names", "there is no experiment.xml beside the trace; samples are named <context N>",
+    false};
+static const ts_warning bad_experiment_xml = {
+    "bad_names", "the XML is cut short, malformed or not hpcprof's; samples are named <context N>",
+    true};
+
+/* The `Procedure` or the `File` elements: from the text of `i` to that of `n`. */
+typedef struct {
+    ts_dictionary ids, names;
+    ts_store name_of_id; /* a u32 for each of `ids` */
+} name_table;
+
+typedef struct {
+    hpc_database *database;
+    hpc_file file;
+    XML_Parser parser;
+    tseek_status status;
+    uint64_t last_tag_at;
+    bool unit_is_in_trace_db;
+    name_table procedures, sources;
+    TS_ARRAY(hpc_path) paths; /* of each open element */
+    ts_buffer name;
+} experiment;
+
+static name_table make_table(const ts_scan *scan) {
+    const char *folder = ts_scan_spill_folder(scan);
+    size_t budget = ts_scan_memory(scan) / 16;
+    return (name_table){ts_dictionary_make(folder, budget), ts_dictionary_make(folder, budget),
+                        ts_store_make(folder, budget)};
+}
+
+static void release_table(name_table *table) {
+    ts_dictionary_release(&table->ids);
+    ts_dictionary_release(&table->names);
+    ts_store_release(&table->name_of_id);
+}
+
+/* Gives the name of `id`, which becomes `name` if it has none yet. Valid until the next call. */
+static tseek_status name_of(name_table *table, const char *id, const char *name, tseek_text *found,
+                            tseek_error *error) {
+    uint32_t known = table->ids.count, row, number;
+    TS_TRY(ts_dictionary_add(&table->ids, ts_text_of(id), &row, error));
+    if (row == known) {
+        TS_TRY(ts_dictionary_add(&table->names, ts_text_of(name), &number, error));
+        TS_TRY(ts_store_append(&table->name_of_id, &number, sizeof number, error));
+    }
+    TS_TRY(ts_store_read(&table->name_of_id, row * sizeof number, &number, sizeof number, error));
+    return ts_dictionary_text(&table->names, number, found, error);
+}
+
+static bool is(const char *text, const char *other) {
+    return strcmp(text, other) == 0;
+}
+
+/* Empty if the element lacks it. */
+static const char *attribute(const char **attributes, const char *key) {
+    for (; *attributes; attributes += 2)
+        if (is(attributes[0], key))
+            return attributes[1];
+    return "";
+}
+
+static bool number_attribute(const char **attributes, const char *key, uint64_t *value) {
+    const char *text = attribute(attributes, key);
+    *value = strtoull(text, NULL, 10);
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+/* Without a table, old files put the name itself where its id would be. */
+static tseek_status look_up(experiment *xml, name_table *table, const char *id) {
+    tseek_text name;
+    TS_TRY(name_of(table, id, id, &name, xml->file.reading->error));
+    xml->name.size = 0;
+    ts_put(&xml->name, name.bytes, name.size);
+    return TSEEK_OK;
+}
+
+static tseek_status enter_frame(experiment *xml, const char **attributes, hpc_path *path) {
+    TS_TRY(look_up(xml, &xml->procedures, attribute(attributes, "n")));
+    if (is(attribute(attributes, "a"), "1")) {
+        if (!xml->name.size)
+            return TSEEK_OK;
+        if (ts_hpc_is_placeholder(&xml->name)) {
+            uint64_t line;
+            number_attribute(attributes, "l", &line);
+            TS_TRY(look_up(xml, &xml->sources, attribute(attributes, "f")));
+            ts_hpc_spell_origin(&xml->name, line);
+        }
+        ts_hpc_spell_inlined(&xml->name);
+    }
+    return ts_hpc_call(&xml->database->contexts, path, &xml->name);
+}
+
+static void read_version(experiment *xml, const char *version) {
+    bool nanoseconds = strverscmp(version, "2.2") >= 0 && *version != '3';
+    if (*version)
+        xml->database->unit = nanoseconds ? HPC_UNIT_NANOSECONDS : HPC_UNIT_MICROSECONDS;
+    xml->unit_is_in_trace_db = nanoseconds && *version == '2';
+}
+
+static tseek_status read_header_element(experiment *xml, const char *tag, const char **attributes) {
+    uint64_t number;
+    if (is(tag, "Procedure") || is(tag, "File")) {
+        tseek_text name;
+        return name_of(is(tag, "File") ? &xml->sources : &xml->procedures,
+                       attribute(attributes, "i"), attribute(attributes, "n"), &name,
+                       xml->file.reading->error);
+    }
+    if (is(tag, "Identifier") && number_attribute(attributes, "i", &number))
+        ts_hpc_name_kind(xml->database, number, ts_text_of(attribute(attributes, "n")));
+    if (is(tag, "TraceDB") && xml->unit_is_in_trace_db &&
+        number_attribute(attributes, "u", &number) && number != 1000000000)
+        xml->database->unit = HPC_UNIT_MICROSECONDS;
+    return TSEEK_OK;
+}
+
+static tseek_status read_element(experiment *xml, const char *tag, const char **attributes) {
+    size_t depth = xml->paths.count;
+    hpc_path path = depth ? xml->paths.items[depth - 1] : HPC_NO_PATH;
+    uint64_t id;
+    if (depth == HPC_MAX_NESTING)
+        return ts_hpc_fail_nesting(&xml->file, xml->last_tag_at);
+    if (!depth) {
+        if (ts_hpc_require(&xml->file, is(tag, "HPCToolkitExperiment"), xml->last_tag_at))
+            read_version(xml, attribute(attributes, "version"));
+    } else if (is(tag, "S") || is(tag, "C")) {
+        if (number_attribute(attributes, "it", &id))
+            TS_TRY(ts_hpc_define(&xml->database->contexts, id, path));
+    } else if (is(tag, "PF") || is(tag, "Pr")) {
+        TS_TRY(enter_frame(xml, attributes, &path));
+    } else if (path.name == TS_NONE) {
+        TS_TRY(read_header_element(xml, tag, attributes));
+    }
+    return TS_PUSH(&xml->paths, path) ? TSEEK_OK : ts_fail_memory(xml->file.reading->error);
+}
+
+static uint64_t position(const experiment *xml) {
+    return (uint64_t)TS_MAX(XML_GetCurrentByteIndex(xml->parser), 0);
+}
+
+static void XMLCALL on_start(void *context, const char *tag, const char **attributes) {
+    experiment *xml = context;
+    xml->last_tag_at = position(xml);
+    xml->status = read_element(xml, tag, attributes);
+    if (xml->status != TSEEK_OK || xml->file.damaged)
+        XML_StopParser(xml->parser, XML_FALSE);
+}
+
+static void XMLCALL on_end(void *context, const char *tag) {
+    (void)tag;
+    experiment *xml = context;
+    xml->last_tag_at = position(xml);
+    if (xml->status == TSEEK_OK) /* it is still called for an empty element that failed */
+        xml->paths.count--;
+}
+
+/* hpcprof declares no entities, so none is ever expanded or fetched. */
+static void XMLCALL on_entity(void *context, const char *name, int is_parameter, const char *value,
+                              int length, const char *base, const char *system_id,
+                              const char *public_id, const char *notation) {
+    (void)name, (void)is_parameter, (void)value, (void)length;
+    (void)base, (void)system_id, (void)public_id, (void)notation;
+    XML_StopParser(((experiment *)context)->parser, XML_FALSE);
+}
+
+static tseek_status parse(experiment *xml) {
+    hpc_file *file = &xml->file;
+    XML_SetUserData(xml->parser, xml);
+    XML_SetElementHandler(xml->parser, on_start, on_end);
+    XML_SetEntityDeclHandler(xml->parser, on_entity);
+    for (uint64_t at = 0; at <= file->size && hpc_sound(file); at += PIECE_BYTES) {
+        ts_cursor piece;
+        TS_TRY(ts_view(file->reading, file->slot, file->id, at, PIECE_BYTES, &piece));
+        bool last = file->size - at < PIECE_BYTES;
+        bool parsed = XML_Parse(xml->parser, (const char *)piece.base, (int)piece.size, last) ==
+                      XML_STATUS_OK;
+        TS_TRY(xml->status);
+        if (XML_GetErrorCode(xml->parser) == XML_ERROR_NO_MEMORY)
+            return ts_fail_memory(file->reading->error);
+        ts_hpc_require(file, parsed, position(xml));
+        ts_hpc_require(file, at <= xml->last_tag_at + MAX_BYTES_BETWEEN_TAGS, xml->last_tag_at);
+        TS_TRY(ts_scan_progress(xml->database->scan, file->reading, 0));
+    }
+    return TSEEK_OK;
+}
+
+tseek_status ts_hpc_read_experiment_xml(hpc_database *database) {
+    experiment xml = {.database = database};
+    TS_TRY(ts_hpc_open_sibling(database, "experiment.xml", HPC_SLOT_NAMES, &no_experiment_xml,
+                               &xml.file));
+    xml.parser = XML_ParserCreate(NULL);
+    if (!xml.parser)
+        return ts_fail_memory(database->reading->error);
+    xml.procedures = make_table(database->scan);
+    xml.sources = make_table(database->scan);
+    tseek_status status = parse(&xml);
+    XML_ParserFree(xml.parser);
+    release_table(&xml.procedures);
+    release_table(&xml.sources);
+    free(xml.paths.items);
+    ts_buffer_release(&xml.name);
+    TS_TRY(status);
+    TS_TRY(ts_hpc_end_tree(database, &xml.file, &bad_experiment_xml));
+    if (!database->has_tree)
+        database->unit = HPC_UNIT_UNSTATED;
+    return ts_hpc_save(&database->contexts, database->has_tree ? xml.file.id : TS_NONE);
+}

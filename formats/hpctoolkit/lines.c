@@ -1,0 +1,126 @@
+/* Turns the lines of any form into tracks and blocks, without reading their records. */
+#include "engine/base/text.h"
+#include "formats/hpctoolkit/database.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { BLOCK_ROWS = 2048, PROGRESS_BITS = 21 };
+
+static const ts_warning cut_short = {
+    "cut_short", "the file is cut short; every whole record before the cut is read", true};
+static const ts_warning partial_record = {
+    "partial_record", "a line ends inside a record; its whole records are read", true};
+static const ts_warning misplaced_line = {
+    "misplaced_line", "a line lies outside the file's records; it is left empty", true};
+static const ts_warning no_lines = {"no_lines", "the header lists no lines", false};
+
+hpc_trace ts_hpc_trace(ts_reading *reading, uint32_t file) {
+    return (hpc_trace){.file = ts_hpc_file(reading, file, HPC_SLOT_LINES), .cut_at = TS_NO_OFFSET};
+}
+
+tseek_status ts_hpc_check_header(hpc_trace *trace) {
+    const hpc_file *file = &trace->file;
+    TS_TRY(file->status);
+    if (file->damaged)
+        return ts_fail_at(file->reading, TSEEK_E_FORMAT, file->id, file->damage_at,
+                          "the header is cut short or points outside the file; copy it again");
+    return TSEEK_OK;
+}
+
+tseek_status ts_hpc_check_line_count(ts_reading *reading, uint32_t file, uint64_t lines) {
+    if (lines > TS_MAX_TRACKS)
+        return ts_fail_at(reading, TSEEK_E_LIMIT, file, TS_NO_OFFSET,
+                          "%" PRIu64 " lines are more than the limit of %d", lines, TS_MAX_TRACKS);
+    if (!lines)
+        ts_warn(reading, &no_lines, file, TS_NO_OFFSET, 1);
+    return TSEEK_OK;
+}
+
+tseek_status ts_hpc_check_table(hpc_trace *trace, hpc_table *table, uint64_t count_at) {
+    const hpc_file *file = &trace->file;
+    TS_TRY(ts_hpc_check_header(trace));
+    if (table->count > trace->table.size / table->stride || !hpc_holds_table(trace->table, *table))
+        return ts_fail_at(file->reading, TSEEK_E_FORMAT, file->id, count_at,
+                          "a table of %" PRIu64 " lines does not fit its section", table->count);
+    TS_TRY(ts_hpc_check_line_count(file->reading, file->id, table->count));
+    uint64_t whole = (file->size - TS_MIN(table->start, file->size)) / table->stride;
+    if (whole < table->count) {
+        table->count = whole;
+        trace->cut_at = TS_MIN(hpc_entry(*table, whole), file->size);
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status add_track(hpc_database *database, uint32_t *track) {
+    char key[sizeof "18446744073709551615"];
+    snprintf(key, sizeof key, "%" PRIu64, database->lines++);
+    TS_TRY(ts_buffer_status(&database->label, database->reading->error));
+    TS_TRY(ts_scan_track(database->scan, database->reading, ts_text_of(key), 0, track));
+    return ts_scan_label(database->scan, *track, ts_buffer_text(&database->label));
+}
+
+static bool lies_well(const hpc_trace *trace, hpc_range line) {
+    return hpc_holds(trace->records, line.start, line.size) &&
+           line.size <= UINT64_MAX - line.start &&
+           (line.start < trace->table.start ? line.size <= trace->table.start - line.start
+                                            : line.start - trace->table.start >= trace->table.size);
+}
+
+static uint64_t count_records(hpc_trace *trace, uint64_t entry, hpc_range line, uint64_t stride) {
+    const hpc_file *file = &trace->file;
+    if (line.size && !lies_well(trace, line)) {
+        ts_warn(file->reading, &misplaced_line, file->id, entry, 1);
+        return 0;
+    }
+    uint64_t start = TS_MIN(line.start, file->size);
+    uint64_t present = TS_MIN(line.size, file->size - start);
+    uint64_t whole_end = start + present - present % stride;
+    if (present < line.size)
+        trace->cut_at = TS_MIN(trace->cut_at, whole_end);
+    else if (present % stride)
+        ts_warn(file->reading, &partial_record, file->id, whole_end, 1);
+    return present / stride;
+}
+
+static tseek_status count_progress(hpc_database *database, uint64_t bytes) {
+    uint64_t before = database->record_bytes;
+    database->record_bytes += bytes;
+    if (before >> PROGRESS_BITS == database->record_bytes >> PROGRESS_BITS)
+        return TSEEK_OK;
+    return ts_scan_progress(database->scan, database->reading, database->record_bytes);
+}
+
+tseek_status ts_hpc_add_line(hpc_database *database, hpc_trace *trace, uint64_t entry,
+                             hpc_range line, hpc_layout layout) {
+    TS_TRY(trace->file.status);
+    ts_block block = {
+        .file = trace->file.id,
+        .offset = line.start,
+        .state = (const uint8_t *)&layout,
+        .state_size = sizeof layout,
+    };
+    TS_TRY(add_track(database, &block.track));
+    uint64_t left = count_records(trace, entry, line, layout.stride);
+    /* Otherwise a small file could stand for any number of samples. */
+    trace->used += left * layout.stride;
+    if (trace->used > trace->file.size)
+        return ts_fail_at(database->reading, TSEEK_E_FORMAT, block.file, entry,
+                          "the line table is damaged: its lines overlap");
+    for (layout.flags |= HPC_LINE_GOES_ON; left; block.offset += block.size) {
+        block.rows = (uint32_t)TS_MIN(left, (uint64_t)BLOCK_ROWS);
+        block.size = (uint64_t)block.rows * layout.stride;
+        left -= block.rows;
+        if (!left)
+            layout.flags ^= HPC_LINE_GOES_ON;
+        TS_TRY(ts_scan_block(database->scan, &block));
+        TS_TRY(count_progress(database, block.size));
+    }
+    return TSEEK_OK;
+}
+
+tseek_status ts_hpc_end_trace(hpc_trace *trace) {
+    if (trace->cut_at != TS_NO_OFFSET)
+        ts_warn(trace->file.reading, &cut_short, trace->file.id, trace->cut_at, 1);
+    return trace->file.status;
+}

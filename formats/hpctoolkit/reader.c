@@ -1,0 +1,60 @@
+/* HPCToolkit traces, in the five forms that docs/hpctoolkit.md describes. */
+#include "formats/hpctoolkit/database.h"
+#include "formats/hpctoolkit/detect.h"
+
+static tseek_status scan_file(hpc_database *database, uint32_t file) {
+    static tseek_status (*const scanners[])(hpc_database *, hpc_trace *) = {
+        [HPC_V4] = ts_hpc_scan_v4,         [HPC_LEGACY] = ts_hpc_scan_legacy,
+        [HPC_PROF2] = ts_hpc_scan_prof2,   [HPC_RAW] = ts_hpc_scan_raw,
+        [HPC_MERGED] = ts_hpc_scan_merged,
+    };
+    ts_reading *reading = database->reading;
+    ts_buffer spare = {0};
+    hpc_form form;
+    tseek_status status = ts_hpc_form(ts_file(reading, file), &spare, &form, reading->error);
+    ts_buffer_release(&spare);
+    TS_TRY(status);
+    if (form == HPC_UNKNOWN)
+        return ts_fail_at(reading, TSEEK_E_FORMAT, file, 0,
+                          "not an HPCToolkit trace, or cut short before its first record");
+    hpc_trace trace = ts_hpc_trace(reading, file);
+    return scanners[form](database, &trace);
+}
+
+static tseek_status scan_folder(hpc_database *database) {
+    uint32_t file;
+    TS_TRY(ts_scan_open(database->scan, HPC_DATABASE_NAME, &file));
+    if (file == TS_NONE)
+        TS_TRY(ts_scan_open(database->scan, HPC_MERGED_NAME, &file));
+    if (file != TS_NONE)
+        return scan_file(database, file);
+    tseek_strings names;
+    TS_TRY(ts_scan_list(database->scan, HPC_RAW_SUFFIX, &names));
+    if (!names.count)
+        return ts_fail_at(database->reading, TSEEK_E_FORMAT, TS_NONE, TS_NO_OFFSET,
+                          "the folder has no trace.db, experiment.mt or .hpctrace file; "
+                          "hpcrun records a trace only when it is given -t");
+    return ts_hpc_scan_raw_folder(database, names);
+}
+
+static tseek_status scan_database(ts_scan *scan, ts_reading *reading) {
+    hpc_database database = {
+        .scan = scan, .reading = reading, .contexts = ts_hpc_contexts(scan, reading)};
+    tseek_status status =
+        ts_scan_is_folder(scan) ? scan_folder(&database) : scan_file(&database, 0);
+    ts_scan_number(scan, "lines", database.lines);
+    ts_hpc_contexts_release(&database.contexts);
+    for (size_t kind = 0; kind < HPC_KINDS; kind++)
+        ts_buffer_release(&database.kinds[kind]);
+    ts_buffer_release(&database.label);
+    return status;
+}
+
+const ts_reader ts_reader_hpctoolkit = {
+    .name = "hpctoolkit",
+    .revision = 1,
+    .probe = ts_hpc_probe,
+    .scan = scan_database,
+    .decode = ts_hpc_decode,
+    .args = ts_hpc_args,
+};

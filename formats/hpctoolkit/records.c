@@ -1,0 +1,120 @@
+#include "formats/hpctoolkit/records.h"
+
+#include "engine/base/text.h"
+#include "formats/hpctoolkit/file.h"
+#include "formats/hpctoolkit/resolver.h"
+
+static const ts_warning time_out_of_range = {
+    "time_out_of_range", "a time does not fit 64-bit nanoseconds; its record is skipped", true};
+static const ts_warning unknown_context = {
+    "unknown_context", "a context id is not in the call tree; its sample is named <context N>",
+    false};
+
+typedef struct {
+    ts_reading *reading;
+    const ts_block *block;
+    hpc_resolver *resolver;
+    const uint8_t *records; /* the block's, and one more if the line goes on */
+} decoder;
+
+static TS_ALWAYS_INLINE uint64_t load(const uint8_t *bytes, size_t width, hpc_layout layout) {
+    return layout.flags & HPC_BIG_ENDIAN ? ts_load_be(bytes, width) : ts_load_le(bytes, width);
+}
+
+static uint64_t offset_of(const decoder *in, const uint8_t *record) {
+    return in->block->offset + (uint64_t)(record - in->records);
+}
+
+static void warn(const decoder *in, const ts_warning *warning, const uint8_t *record) {
+    ts_warn(in->reading, warning, in->block->file, offset_of(in, record), 1);
+}
+
+static tseek_status resolve_slowly(const decoder *in, const uint8_t *record, uint64_t id,
+                                   ts_batch *batch, size_t row) {
+    const hpc_recent *found;
+    TS_TRY(ts_hpc_resolve(in->reading, in->resolver, id, &found));
+    /* Without a tree, one warning about the file has said it all. */
+    if (found->unknown && in->resolver->has_tree)
+        warn(in, &unknown_context, record);
+    batch->name[row] = found->path.name;
+    batch->callers[row] = found->path.callers;
+    return TSEEK_OK;
+}
+
+/* Inlined into each caller, so that what is constant in `layout` is folded away. */
+static TS_ALWAYS_INLINE tseek_status decode_records(const decoder *in, hpc_layout layout,
+                                                    bool line_goes_on, ts_batch *batch) {
+    const uint64_t scale = layout.flags & HPC_MICROSECONDS ? 1000 : 1, latest = INT64_MAX / scale;
+    const uint8_t *stop = in->records + (size_t)in->block->rows * layout.stride;
+    const uint8_t *last_of_line = line_goes_on ? NULL : stop - layout.stride;
+    const ts_batch out = *batch;
+    size_t row = 0;
+    for (const uint8_t *record = in->records; record < stop; record += layout.stride) {
+        uint64_t start = load(record, layout.time_bytes, layout), end = start;
+        if (TS_LIKELY(record != last_of_line))
+            end = load(record + layout.stride, layout.time_bytes, layout);
+        if (TS_UNLIKELY(end < start || end > latest)) {
+            if (start > latest) {
+                warn(in, &time_out_of_range, record);
+                continue;
+            }
+            if (end < start)
+                warn(in, &ts_warning_negative_dur, record);
+            end = start;
+        }
+        uint64_t id = load(record + layout.time_bytes, layout.id_bytes, layout);
+        hpc_path path = hpc_resolve_quickly(in->resolver, id);
+        out.start[row] = (int64_t)(start * scale);
+        out.end[row] = (int64_t)(end * scale);
+        out.name[row] = path.name;
+        out.callers[row] = path.callers;
+        if (TS_UNLIKELY(path.name == TS_NONE))
+            TS_TRY(resolve_slowly(in, record, id, batch, row));
+        if (out.columns & TS_HAS_PLACE) {
+            out.place[row] = offset_of(in, record);
+            out.extra[row] = id;
+        }
+        row++;
+    }
+    memset(batch->kind, TS_SAMPLE, row);
+    batch->count = row;
+    return TSEEK_OK;
+}
+
+static bool read_layout(const ts_block *block, hpc_layout *layout) {
+    if (block->state_size != sizeof *layout)
+        return false;
+    memcpy(layout, block->state, sizeof *layout);
+    return layout->time_bytes >= 1 && layout->time_bytes <= 8 && layout->id_bytes >= 1 &&
+           layout->id_bytes <= 8 && layout->stride >= layout->time_bytes + layout->id_bytes;
+}
+
+tseek_status ts_hpc_decode(ts_reading *reading, const ts_block *block, unsigned wanted,
+                           ts_batch *batch) {
+    hpc_layout layout;
+    if (!block->rows || !read_layout(block, &layout))
+        return ts_fail_index(reading->error);
+    bool goes_on = layout.flags & HPC_LINE_GOES_ON;
+    size_t size = ((size_t)block->rows + goes_on) * layout.stride;
+    ts_cursor view;
+    TS_TRY(ts_view(reading, HPC_SLOT_RECORDS, block->file, block->offset, size, &view));
+    if (view.size != size)
+        return ts_fail_index(reading->error);
+    decoder in = {.reading = reading, .block = block, .records = view.base};
+    TS_TRY(ts_hpc_resolver(reading, &in.resolver));
+
+    unsigned identity = TS_HAS_PLACE | TS_HAS_EXTRA;
+    batch->columns = TS_HAS_CALLERS | (wanted & identity ? identity : 0);
+    if (layout.time_bytes != 8 || layout.id_bytes != 4 || layout.stride != 12)
+        return decode_records(&in, layout, goes_on, batch);
+    if (layout.flags & (HPC_BIG_ENDIAN | HPC_MICROSECONDS))
+        return decode_records(&in, HPC_USUAL_LAYOUT(layout.flags), goes_on, batch);
+    return decode_records(&in, HPC_USUAL_LAYOUT(0), goes_on, batch);
+}
+
+tseek_status ts_hpc_args(ts_reading *reading, const ts_event *event, ts_buffer *json) {
+    ts_put_string(json, "{\"context\":");
+    ts_put_json_integer(json, event->extra);
+    ts_put_byte(json, '}');
+    return ts_buffer_status(json, reading->error);
+}
