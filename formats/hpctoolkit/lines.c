@@ -10,7 +10,7 @@ enum { BLOCK_ROWS = 2048, PROGRESS_BITS = 21 };
 static const ts_warning cut_short = {
     "cut_short", "the file is cut short; every whole record before the cut is read", true};
 static const ts_warning partial_record = {
-    "partial_record", "a line ends inside a record; its whole records are read", true};
+    "partial_record", "a line is cut short inside a record; its whole records are read", true};
 static const ts_warning misplaced_line = {
     "misplaced_line", "a line lies outside the file's records; it is left empty", true};
 static const ts_warning no_lines = {"no_lines", "the header lists no lines", false};

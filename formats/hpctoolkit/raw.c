@@ -16,11 +16,13 @@ static const ts_warning no_header = {
 
 /* 0 unless a whole header opens the range. */
 static uint64_t header_size(hpc_file *file, hpc_range raw) {
+    if (!HPC_MATCHES(file, raw.start, HPC_RAW_SIGNATURE))
+        return 0;
     uint64_t size = FLAGS_AT;
     if (!HPC_MATCHES(file, raw.start + VERSION_AT, "01.00"))
         size += FLAGS_BYTES;
     bool whole = raw.size >= size && hpc_holds((hpc_range){0, file->size}, raw.start, size);
-    return whole && HPC_MATCHES(file, raw.start, HPC_RAW_SIGNATURE) ? size : 0;
+    return whole ? size : 0;
 }
 
 static tseek_status read_header(hpc_database *database, hpc_file *file, uint64_t at,
