@@ -3,6 +3,7 @@
 
 #define READERS(X)                                                                                 \
     X(easy_profiler)                                                                               \
+    X(hpctoolkit)                                                                                  \
     /* end of the table */
 
 #define DECLARE(format) extern const ts_reader ts_reader_##format;

@@ -20,6 +20,8 @@ typedef bool generator(const generate_request *request);
 #define GENERATE_SHAPES(X)                                                                         \
     X(easy, "easy_profiler: threads of nested calls")                                              \
     X(easy_mixed, "the same with runtime names, values and context switches")                      \
+    X(hpctoolkit, "HPCToolkit: a version 4 database of an MPI run with a late rank")               \
+    X(hpctoolkit_raw, "the same run as a folder of .hpctrace files")                               \
     /* end of the table */
 
 #define GENERATE_DECLARE(name, description) generator generate_##name;
