@@ -147,7 +147,8 @@ tseek_status ts_scan_track(ts_scan *scan, ts_reading *reading, tseek_text key, u
                            uint32_t *track);
 /* The last label given wins. */
 tseek_status ts_scan_label(ts_scan *scan, uint32_t track, tseek_text label);
-/* Adds a node to the call tree, below an earlier one or TS_NONE. Only before ts_scan_save(). */
+/* Adds a node to the call tree, below an earlier one or TS_NONE. Ids count from 0. Only before
+ * ts_scan_save(). */
 tseek_status ts_scan_frame(ts_scan *scan, uint32_t parent, uint32_t name, uint32_t *frame);
 
 /* Stores what `decode`, `args` and `value` need, taking over the buffer. Call it at most once, as
