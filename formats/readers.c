@@ -4,6 +4,8 @@
 #define READERS(X)                                                                                 \
     X(easy_profiler)                                                                               \
     X(hpctoolkit)                                                                                  \
+    X(prox_stats)                                                                                  \
+    X(symbian_pi)                                                                                  \
     /* end of the table */
 
 #define DECLARE(format) extern const ts_reader ts_reader_##format;

@@ -22,6 +22,10 @@ typedef bool generator(const generate_request *request);
     X(easy_mixed, "the same with runtime names, values and context switches")                      \
     X(hpctoolkit, "HPCToolkit: a version 4 database of an MPI run with a late rank")               \
     X(hpctoolkit_raw, "the same run as a folder of .hpctrace files")                               \
+    X(symbian, "Symbian PI: a container with GFC samples and GPP threads")                         \
+    X(symbian_gfc, "Symbian PI: packed GFC alone")                                                 \
+    X(symbian_symbols, "the .symbol file for either, given the same --names")                      \
+    X(prox, "PROX: counters in the L4 layout")                                                     \
     /* end of the table */
 
 #define GENERATE_DECLARE(name, description) generator generate_##name;

@@ -1,0 +1,137 @@
+/* PROX stats_dump logs. An event's `place` is the offset of its field in the file. */
+#include "engine/base/text.h"
+#include "formats/prox_stats/scan.h"
+#include "formats/prox_stats/table.h"
+
+enum { BLOCK_SLOT, FIRST_SNAPSHOT_SLOT };
+
+static const ts_warning too_late = {
+    "time_overflow", "a record's time is over 292 years; the record is left out", true};
+static const ts_warning other_task = {
+    "ids_changed",
+    "a record's core and task are not those of its entry in the first snapshot; it is kept, but "
+    "may be wrong",
+    true};
+
+static tseek_status probe_file(ts_probe *probe) {
+    probe->match = TS_MATCH_NONE;
+    if (!probe->source)
+        return TSEEK_OK;
+    ts_cursor head;
+    TS_TRY(ts_source_view(probe->source, 0, PROX_HEAD_BYTES, probe->spare, &head, probe->error));
+    prox_layout layout;
+    probe->match = ts_prox_read_layout(head, &layout).match;
+    return TSEEK_OK;
+}
+
+/* Nothing else in a log shows that bytes were lost, added or overwritten. */
+static tseek_status check_tasks(ts_reading *reading, const prox_layout *layout, ts_cursor records,
+                                uint64_t offset) {
+    size_t record_size = prox_record_size(layout), snapshot_size = layout->entries * record_size;
+    ts_cursor first;
+    TS_TRY(ts_view(reading, FIRST_SNAPSHOT_SLOT, 0, layout->header_size, snapshot_size, &first));
+    if (first.size != snapshot_size)
+        return ts_fail_index(reading->error);
+    for (size_t snapshot = 0; snapshot < records.size; snapshot += snapshot_size)
+        for (size_t at = 0; at < snapshot_size; at += record_size)
+            if (!prox_same_task(layout, first.base + at, records.base + snapshot + at))
+                ts_warn(reading, &other_task, 0, offset + snapshot + at, 1);
+    return TSEEK_OK;
+}
+
+/* `measured` and `wide` (all of those fields have 8 bytes) are constants for the known layouts,
+ * so that a record becomes a few vector stores. */
+static TS_ALWAYS_INLINE void list_records(ts_reading *reading, const prox_table *table,
+                                          size_t measured, bool wide, ts_cursor records,
+                                          uint64_t offset, ts_batch *batch) {
+    const prox_layout *layout = &table->layout;
+    const prox_clock clock = table->clock;
+    const ts_batch out = *batch;
+    const size_t record_size = prox_record_size(layout), entries = layout->entries;
+    size_t row = 0, entry = 0;
+    for (size_t at = 0; at < records.size; at += record_size) {
+        const uint8_t *record = records.base + at;
+        uint32_t track = table->tracks[entry];
+        entry = entry + 1 < entries ? entry + 1 : 0;
+        uint64_t ticks = prox_ticks(layout, record);
+        if (TS_UNLIKELY(ticks > clock.last_tick)) {
+            ts_warn(reading, &too_late, 0, offset + at, 1);
+            continue;
+        }
+        int64_t time = prox_clock_ns(&clock, ticks);
+        for (size_t i = 0; i < measured; i++)
+            out.start[row + i] = time;
+        for (size_t i = 0; i < measured; i++)
+            out.track[row + i] = track;
+        if (wide)
+            memcpy(out.value + row, record + layout->offsets[PROX_ID_FIELDS], measured * 8);
+        for (size_t i = 0; !wide && i < measured; i++)
+            out.value[row + i] = prox_field(layout, record, PROX_ID_FIELDS + i);
+        for (size_t i = 0; out.columns & TS_HAS_PLACE && i < measured; i++)
+            out.place[row + i] = offset + at + layout->offsets[PROX_ID_FIELDS + i];
+        memcpy(out.name + row, table->names, measured * sizeof *out.name);
+        memcpy(out.traits + row, table->traits, measured);
+        row += measured;
+    }
+    batch->count = row;
+}
+
+static void list_any_records(ts_reading *reading, const prox_table *table, ts_cursor records,
+                             uint64_t offset, ts_batch *batch) {
+    const prox_layout *layout = &table->layout;
+    size_t measured = prox_measured_fields(layout);
+    bool wide =
+        layout->offsets[layout->fields - 1] == layout->offsets[PROX_ID_FIELDS] + 8 * measured;
+    if (wide && measured == 4)
+        list_records(reading, table, 4, true, records, offset, batch);
+    else if (wide && measured == 3)
+        list_records(reading, table, 3, true, records, offset, batch);
+    else
+        list_records(reading, table, measured, false, records, offset, batch);
+}
+
+static tseek_status decode_block(ts_reading *reading, const ts_block *block, unsigned wanted,
+                                 ts_batch *batch) {
+    const prox_table *table;
+    TS_TRY(ts_prox_load_table(reading, &table));
+    const prox_layout *layout = &table->layout;
+    size_t snapshots = block->rows / table->snapshot_rows;
+    size_t size = snapshots * layout->entries * prox_record_size(layout);
+    ts_cursor records;
+    TS_TRY(ts_view(reading, BLOCK_SLOT, block->file, block->offset, size, &records));
+    if (records.size != size)
+        return ts_fail_index(reading->error);
+
+    batch->columns = TS_HAS_TRACK | TS_HAS_VALUE | (wanted & TS_HAS_PLACE);
+    list_any_records(reading, table, records, block->offset, batch);
+    memcpy(batch->end, batch->start, batch->count * sizeof *batch->end);
+    memset(batch->kind, TS_COUNTER, batch->count);
+    return reading->indexing ? check_tasks(reading, layout, records, block->offset) : TSEEK_OK;
+}
+
+static tseek_status put_args(ts_reading *reading, const ts_event *event, ts_buffer *json) {
+    const prox_table *table;
+    TS_TRY(ts_prox_load_table(reading, &table));
+    const prox_layout *layout = &table->layout;
+    size_t size = prox_record_size(layout);
+    uint64_t offset = event->place - (event->place - layout->header_size) % size;
+    ts_cursor record;
+    TS_TRY(ts_view(reading, BLOCK_SLOT, 0, offset, size, &record));
+    if (record.size != size)
+        return ts_fail_index(reading->error);
+    ts_put_string(json, "{\"lcore_id\":");
+    ts_put_json_integer(json, prox_field(layout, record.base, 0));
+    ts_put_string(json, ",\"task_id\":");
+    ts_put_json_integer(json, prox_field(layout, record.base, 1));
+    ts_put_byte(json, '}');
+    return ts_buffer_status(json, reading->error);
+}
+
+const ts_reader ts_reader_prox_stats = {
+    .name = "prox-stats",
+    .revision = 1,
+    .probe = probe_file,
+    .scan = ts_prox_scan,
+    .decode = decode_block,
+    .args = put_args,
+};

@@ -1,0 +1,291 @@
+/* Walks each CPU's samples once, and cuts them into blocks. */
+#include "formats/symbian_pi/scan.h"
+
+#include "engine/base/text.h"
+#include "formats/symbian_pi/checkpoint.h"
+#include "formats/symbian_pi/survey.h"
+#include "formats/symbian_pi/symbol_file.h"
+#include "formats/symbian_pi/symbol_table.h"
+
+enum {
+    BLOCK_ROWS = TS_MAX_BLOCK_ROWS, /* a row may take as little as one byte of the trace */
+    BLOCKS_PER_REPORT = 64,
+    USUAL_OVERHANG = 1000, /* samples; the last run of a stream is never written */
+};
+
+static const ts_warning cut_short = {
+    "cut_short", "the file ends inside a record; every whole sample before it is kept", true};
+static const ts_warning malformed = {
+    "bad_record", "a record is malformed; the rest of its stream cannot be decoded", true};
+static const ts_warning too_late = {
+    "time_overflow", "a sample lies over 292 years into the run; its stream is read no further",
+    true};
+static const ts_warning disagreement = {
+    "streams_disagree",
+    "GFC and GPP give a sample different addresses, so the phone lost records; names, times and "
+    "threads may be wrong from there on",
+    false};
+static const ts_warning overhang = {
+    "gfc_ends_early", "GPP has samples past the end of GFC; --opt stream=gpp lists them", false};
+static const ts_warning interval_unused = {
+    "interval_recorded", "the file records its own interval, so the option is not used", false};
+
+typedef struct {
+    pi_lane lane;
+    pi_threads threads;
+    uint8_t cpu;
+    bool done;
+} scanned_lane;
+
+typedef struct {
+    ts_scan *scan;
+    ts_reading *reading;
+    ts_buffer spare, state;
+    pi_file file;
+    pi_survey survey;
+    scanned_lane lanes[PI_MOST_SAMPLERS];
+    size_t lane_count;
+    uint32_t blocks, no_track;
+    uint64_t bytes_done, first_cut;
+} scanner;
+
+/* ---- Options ---- */
+
+typedef struct {
+    uint32_t interval; /* 0 if not given */
+    bool need_gfc, only_gpp;
+} scan_options;
+
+static tseek_status parse_interval(const char *text, uint32_t *interval, tseek_error *error) {
+    tseek_time time;
+    if (tseek_parse_time(text, &time, NULL) != TSEEK_OK || time.anchor != TSEEK_FROM_START ||
+        time.ns <= 0 || time.ns % PI_NS_PER_MS || time.ns / PI_NS_PER_MS > UINT32_MAX)
+        return ts_fail(error, TSEEK_E_USAGE,
+                       "interval=%s: give a whole number of milliseconds with its unit, as in "
+                       "interval=10ms",
+                       text);
+    *interval = (uint32_t)(time.ns / PI_NS_PER_MS);
+    return TSEEK_OK;
+}
+
+static tseek_status parse_options(const ts_scan *scan, scan_options *options, tseek_error *error) {
+    const char *stream = ts_scan_option(scan, "stream");
+    const char *interval = ts_scan_option(scan, "interval");
+    *options = (scan_options){.need_gfc = stream && strcmp(stream, "gfc") == 0,
+                              .only_gpp = stream && strcmp(stream, "gpp") == 0};
+    if (stream && !options->need_gfc && !options->only_gpp)
+        return ts_fail(error, TSEEK_E_USAGE, "stream=%s: the streams are gfc and gpp", stream);
+    return interval ? parse_interval(interval, &options->interval, error) : TSEEK_OK;
+}
+
+static tseek_status save_symbols(ts_scan *scan, ts_reading *reading) {
+    ts_sorter_shape shape = {.record_size = sizeof(pi_claim),
+                             .key_words = 2,
+                             .budget = ts_scan_memory(scan) / 2,
+                             .folder = ts_scan_spill_folder(scan)};
+    ts_sorter *claims;
+    TS_TRY(ts_sorter_open(shape, &claims, reading->error));
+    const char *path = ts_scan_option(scan, "symbols");
+    tseek_status status = path ? ts_pi_read_symbols(scan, reading, path, claims) : TSEEK_OK;
+    if (status == TSEEK_OK)
+        status = ts_pi_save_symbols(scan, reading, claims);
+    ts_sorter_close(claims);
+    return status;
+}
+
+/* ---- Choosing the lanes ---- */
+
+static void add_lane(scanner *job, pi_sampler *sampler, pi_sampler *join, uint32_t interval) {
+    scanned_lane *added = &job->lanes[job->lane_count++];
+    ts_pi_threads_for_scan(&added->threads, job->scan, job->reading,
+                           ts_scan_memory(job->scan) / PI_MOST_SAMPLERS);
+    added->cpu = sampler->header.cpu;
+    added->lane = (pi_lane){.encoding = sampler->header.encoding,
+                            .samples = &sampler->feed,
+                            .join = join ? &join->feed : NULL,
+                            .threads = &added->threads,
+                            .avx2 = job->reading->avx2,
+                            .interval = interval,
+                            .track = TS_NONE};
+}
+
+/* The GFC sampler, or the GPP sampler of the lowest CPU; NULL if there is none. */
+static pi_sampler *find_sampler(pi_survey *survey, bool gpp) {
+    pi_sampler *found = NULL;
+    for (size_t i = 0; i < survey->count; i++) {
+        pi_sampler *sampler = &survey->samplers[i];
+        if ((sampler->header.encoding == PI_GPP) == gpp &&
+            (!found || sampler->header.cpu < found->header.cpu))
+            found = sampler;
+    }
+    return found;
+}
+
+static tseek_status choose_lanes(scanner *job, scan_options options) {
+    pi_sampler *gfc = options.only_gpp ? NULL : find_sampler(&job->survey, false);
+    pi_sampler *gpp = find_sampler(&job->survey, true);
+    if ((options.only_gpp && !gpp) || (options.need_gfc && !gfc))
+        return ts_fail_at(job->reading, TSEEK_E_FORMAT, 0, TS_NO_OFFSET,
+                          "the file has no %s stream; leave out the option `stream`",
+                          options.only_gpp ? "GPP" : "GFC");
+    uint32_t interval = gpp ? gpp->header.interval : TS_MAX(options.interval, 1);
+    if (options.interval && options.interval != interval)
+        ts_warn(job->reading, &interval_unused, 0, TS_NO_OFFSET, 1);
+    ts_scan_number(job->scan, "interval_ms", interval);
+
+    pi_sampler *join = gfc && gpp && gpp->header.cpu == 0 ? gpp : NULL;
+    if (gfc)
+        add_lane(job, gfc, join, interval);
+    for (size_t i = 0; i < job->survey.count; i++) {
+        pi_sampler *sampler = &job->survey.samplers[i];
+        if (sampler->header.encoding == PI_GPP && sampler != join)
+            add_lane(job, sampler, NULL, sampler->header.interval);
+    }
+    return TSEEK_OK;
+}
+
+/* ---- Cutting blocks ---- */
+
+static pi_feed_checkpoint feed_checkpoint(const pi_feed *feed) {
+    return (pi_feed_checkpoint){
+        .id = feed->stream.id, .place = feed->stream.mark, .run = feed->run};
+}
+
+static tseek_status measure_feed(pi_feed *feed, uint64_t *size) {
+    TS_TRY(feed->stream.status);
+    return ts_pi_stream_mark(&feed->stream, size);
+}
+
+static tseek_status add_block(scanner *job, const pi_checkpoint *start, size_t rows) {
+    job->state.size = 0;
+    ts_pi_put_checkpoint(&job->state, start);
+    TS_TRY(ts_buffer_status(&job->state, job->reading->error));
+    ts_block block = {.track = start->joined || start->encoding == PI_GPP ? TS_NONE : job->no_track,
+                      .rows = (uint32_t)rows,
+                      .offset = start->samples.place.offset,
+                      .size = start->samples.size + start->join.size,
+                      .state = job->state.data,
+                      .state_size = job->state.size};
+    TS_TRY(ts_scan_block(job->scan, &block));
+    job->bytes_done += block.size;
+    if (++job->blocks % BLOCKS_PER_REPORT)
+        return TSEEK_OK;
+    return ts_scan_progress(job->scan, job->reading, job->bytes_done);
+}
+
+static tseek_status cut_block(scanner *job, scanned_lane *scanned) {
+    pi_lane *lane = &scanned->lane;
+    pi_checkpoint start = {.encoding = lane->encoding,
+                           .joined = lane->join != NULL,
+                           .cpu = scanned->cpu,
+                           .number = job->blocks,
+                           .interval = lane->interval,
+                           .track = lane->track,
+                           .samples = feed_checkpoint(lane->samples)};
+    if (lane->join)
+        start.join = feed_checkpoint(lane->join);
+    ts_pi_threads_next_block(lane->threads);
+    lane->disagreements = 0;
+    size_t rows = ts_pi_lane_skip(lane, BLOCK_ROWS);
+    TS_TRY(measure_feed(lane->samples, &start.samples.size));
+    if (lane->join)
+        TS_TRY(measure_feed(lane->join, &start.join.size));
+    scanned->done = rows < BLOCK_ROWS;
+
+    if (lane->disagreements)
+        ts_warn(job->reading, &disagreement, 0, TS_NO_OFFSET, lane->disagreements);
+    if (lane->threadless && job->no_track == TS_NONE)
+        TS_TRY(ts_scan_track(job->scan, job->reading, ts_text_of("unknown"), 0, &job->no_track));
+    start.no_track = job->no_track;
+    start.thread_notes =
+        (ts_cursor){.base = lane->threads->notes.data, .size = lane->threads->notes.size};
+    return rows ? add_block(job, &start, rows) : TSEEK_OK;
+}
+
+/* The lane that is furthest behind, so that blocks come in order of time; NULL at the end. */
+static scanned_lane *next_lane(scanner *job) {
+    scanned_lane *next = NULL;
+    for (scanned_lane *each = job->lanes; each < job->lanes + job->lane_count; each++)
+        if (!each->done && (!next || each->lane.samples->run.time < next->lane.samples->run.time))
+            next = each;
+    return next;
+}
+
+/* ---- How the streams ended ---- */
+
+static void report_end(scanner *job, const pi_feed *feed) {
+    uint64_t offset = feed->stream.mark.offset;
+    if (feed->outcome == PI_MALFORMED)
+        ts_warn(job->reading, &malformed, 0, offset, 1);
+    else if (feed->outcome == PI_TOO_LATE)
+        ts_warn(job->reading, &too_late, 0, offset, 1);
+    else if (pi_window_size(feed->stream.window))
+        job->first_cut = TS_MIN(job->first_cut, offset);
+}
+
+/* Reads what GPP has past the end of GFC, for its threads and so that no damage goes unseen. */
+static tseek_status finish_join(scanner *job, const pi_lane *lane) {
+    pi_lane rest = *lane;
+    rest.encoding = PI_GPP;
+    rest.samples = lane->join;
+    rest.join = NULL;
+    while (rest.samples->outcome == PI_WHOLE) {
+        ts_pi_threads_next_block(rest.threads);
+        ts_pi_lane_skip(&rest, (size_t)BLOCK_ROWS * BLOCKS_PER_REPORT);
+        uint64_t size;
+        TS_TRY(measure_feed(rest.samples, &size));
+        TS_TRY(ts_scan_progress(job->scan, job->reading, job->bytes_done += size));
+    }
+    report_end(job, rest.samples);
+    uint64_t gfc_end = lane->samples->run.time, gpp_end = rest.samples->run.time;
+    uint64_t unlisted = gpp_end > gfc_end ? (gpp_end - gfc_end) / lane->interval : 0;
+    if (unlisted > USUAL_OVERHANG)
+        ts_warn(job->reading, &overhang, 0, TS_NO_OFFSET, unlisted);
+    return TSEEK_OK;
+}
+
+static tseek_status finish(scanner *job) {
+    job->first_cut = TS_NO_OFFSET;
+    for (size_t i = 0; i < job->lane_count; i++) {
+        const pi_lane *lane = &job->lanes[i].lane;
+        report_end(job, lane->samples);
+        if (lane->join)
+            TS_TRY(finish_join(job, lane));
+    }
+    uint64_t cut = job->first_cut == TS_NO_OFFSET ? job->survey.cut_chunk : job->first_cut;
+    if (cut != TS_NO_OFFSET)
+        ts_warn(job->reading, &cut_short, 0, cut, 1);
+    return TSEEK_OK;
+}
+
+static tseek_status scan_file(scanner *job) {
+    scan_options options;
+    TS_TRY(parse_options(job->scan, &options, job->reading->error));
+    TS_TRY(ts_pi_survey(job->scan, job->reading, &job->file, &job->survey));
+    TS_TRY(choose_lanes(job, options));
+    TS_TRY(save_symbols(job->scan, job->reading));
+    for (scanned_lane *lane; (lane = next_lane(job));)
+        TS_TRY(cut_block(job, lane));
+    return finish(job);
+}
+
+tseek_status ts_pi_scan(ts_scan *scan, ts_reading *reading) {
+    if (ts_scan_is_folder(scan))
+        return ts_fail(reading->error, TSEEK_E_FORMAT,
+                       "a Symbian trace is one file, not a folder; give the profiler's .dat file");
+    scanner *job = calloc(1, sizeof *job);
+    if (!job)
+        return ts_fail_memory(reading->error);
+    job->scan = scan;
+    job->reading = reading;
+    job->file = (pi_file){ts_file(reading, 0), &job->spare, reading->error};
+    job->no_track = TS_NONE;
+    ts_source_expect_bulk(job->file.source);
+    tseek_status status = scan_file(job);
+    for (size_t i = 0; i < job->lane_count; i++)
+        ts_pi_threads_release(&job->lanes[i].threads);
+    ts_buffer_release(&job->spare);
+    ts_buffer_release(&job->state);
+    free(job);
+    return status;
+}

@@ -1,0 +1,171 @@
+#include "formats/symbian_pi/symbol_file.h"
+
+#include "engine/base/array.h"
+#include "formats/symbian_pi/symbol_line.h"
+#include "formats/symbian_pi/symbol_table.h"
+
+enum {
+    LARGEST_BINARY = 20 << 20,
+    LOWEST_ROM_ADDRESS = 1 << 20,
+    MOST_CLAIMS = 4000000,
+    VIEW_BYTES = TS_MAX_NAME_BYTES,
+};
+
+static const ts_warning unreadable_line = {
+    "symbol_line", "a line is neither `From BINARY` nor `ADDRESS LENGTH NAME`; it is left out",
+    true};
+static const ts_warning cut_line = {
+    "symbol_file_cut", "the symbol file ends inside a line; later functions have no names", true};
+static const ts_warning relative_addresses = {
+    "symbols_relative",
+    "a binary's addresses look relative, as in a ROFS symbol file; only ROM code can be named",
+    false};
+
+typedef struct {
+    ts_scan *scan;
+    ts_reading *reading;
+    ts_sorter *claims;
+    uint32_t file;
+    uint64_t offset; /* of the line */
+    uint64_t ranks, symbols;
+    TS_ARRAY(uint32_t) frame_of_name;
+
+    struct binary {
+        bool has_code, has_sections;
+        uint64_t low, high;
+        bool has_label;
+        pi_claim label; /* a symbol of length 0, which reaches to the next one */
+    } binary;
+} symbol_parser;
+
+static tseek_status add_claim(symbol_parser *parser, pi_claim claim) {
+    claim.start = TS_MAX(claim.start, parser->binary.low);
+    if (claim.start >= claim.end)
+        return TSEEK_OK;
+    if (parser->ranks == MOST_CLAIMS)
+        return ts_fail_at(parser->reading, TSEEK_E_LIMIT, parser->file, parser->offset,
+                          "more than %d functions and binaries", MOST_CLAIMS);
+    claim.rank = parser->ranks++;
+    return ts_sorter_add(parser->claims, 0, &claim, parser->reading->error);
+}
+
+/* Functions that share a name share a frame, so that their stacks are equal. */
+static tseek_status name_function(symbol_parser *parser, tseek_text name, pi_function *function) {
+    TS_TRY(ts_name(parser->reading, name, &function->name));
+    while (parser->frame_of_name.count <= function->name)
+        if (!TS_PUSH(&parser->frame_of_name, TS_NONE))
+            return ts_fail_memory(parser->reading->error);
+    uint32_t *frame = &parser->frame_of_name.items[function->name];
+    if (*frame == TS_NONE)
+        TS_TRY(ts_scan_frame(parser->scan, TS_NONE, function->name, frame));
+    function->frame = *frame;
+    return TSEEK_OK;
+}
+
+static tseek_status add_symbol(symbol_parser *parser, const pi_line *line) {
+    struct binary *binary = &parser->binary;
+    if (!binary->has_code) {
+        binary->has_code = true;
+        binary->low = line->address;
+        if (line->address < LOWEST_ROM_ADDRESS)
+            ts_warn(parser->reading, &relative_addresses, parser->file, parser->offset, 1);
+    }
+    pi_claim claim = {.start = line->address, .end = (uint64_t)line->address + line->length};
+    bool inner_label = claim.end < binary->high;
+    if (inner_label || claim.end > binary->low + LARGEST_BINARY || line->address == UINT32_MAX)
+        return TSEEK_OK;
+    binary->high = claim.end;
+    if (binary->has_label) {
+        binary->label.end = claim.start;
+        TS_TRY(add_claim(parser, binary->label));
+    }
+    TS_TRY(name_function(parser, line->name, &claim.function));
+    binary->has_label = !line->length;
+    binary->label = claim;
+    return add_claim(parser, claim);
+}
+
+/* The binary claims its holes too, so that no later binary names them. */
+static tseek_status end_binary(symbol_parser *parser) {
+    TS_TRY(add_claim(parser, (pi_claim){.end = parser->binary.high, .function = PI_NO_FUNCTION}));
+    parser->binary = (struct binary){0};
+    return TSEEK_OK;
+}
+
+/* Without a line end, only a missing section shows that the name may be cut. */
+static bool is_cut(const symbol_parser *parser, const pi_line *line) {
+    if (line->kind != PI_LINE_SYMBOL)
+        return line->kind != PI_LINE_BLANK;
+    return parser->binary.has_sections &&
+           (!line->section.size || line->section.bytes[line->section.size - 1] != ')');
+}
+
+static tseek_status add_line(symbol_parser *parser, tseek_text text, bool ended) {
+    pi_line line = ts_pi_parse_line(text);
+    if (!ended && is_cut(parser, &line)) {
+        ts_warn(parser->reading, &cut_line, parser->file, parser->offset, 1);
+    } else if (line.kind == PI_LINE_OTHER) {
+        ts_warn(parser->reading, &unreadable_line, parser->file, parser->offset, 1);
+    } else if (line.kind == PI_LINE_BINARY) {
+        return end_binary(parser);
+    } else if (line.kind == PI_LINE_SYMBOL) {
+        parser->symbols++;
+        parser->binary.has_sections |= line.section.size > 0;
+        return ts_pi_is_code(&line) ? add_symbol(parser, &line) : TSEEK_OK;
+    }
+    return TSEEK_OK;
+}
+
+/* Moves `offset` past the whole lines of one view. */
+static tseek_status read_some_lines(symbol_parser *parser) {
+    uint64_t first = parser->offset;
+    ts_cursor view;
+    TS_TRY(ts_view(parser->reading, 0, parser->file, first, VIEW_BYTES, &view));
+    while (ts_cursor_left(&view)) {
+        tseek_text text;
+        bool ended = ts_pi_take_line(&view, &text);
+        if (text.size == VIEW_BYTES)
+            return ts_fail_at(parser->reading, TSEEK_E_LIMIT, parser->file, first,
+                              "a line is longer than 1 MiB; is this a .symbol file?");
+        if (!ended && view.size == VIEW_BYTES)
+            break;
+        TS_TRY(add_line(parser, text, ended));
+        parser->offset = first + view.pos;
+    }
+    return ts_scan_progress(parser->scan, parser->reading, 0);
+}
+
+static tseek_status fail_no_symbols(const symbol_parser *parser) {
+    ts_cursor head;
+    TS_TRY(ts_view(parser->reading, 0, parser->file, 0, 2, &head));
+    uint64_t mark = ts_take_be(&head, 2);
+    const char *cause = "no line has the form `ADDRESS LENGTH NAME`; give the .symbol file of the "
+                        "ROM build";
+    if (mark == 0x1f8b)
+        cause = "the symbol file is compressed; unpack it with gunzip";
+    else if (mark == 0xfffe || mark == 0xfeff)
+        cause = "the symbol file is in UTF-16; save it as UTF-8";
+    return ts_fail_at(parser->reading, TSEEK_E_FORMAT, parser->file, TS_NO_OFFSET, "%s", cause);
+}
+
+static tseek_status read_lines(symbol_parser *parser) {
+    ts_source *source = ts_file(parser->reading, parser->file);
+    ts_source_expect_bulk(source);
+    while (parser->offset < ts_source_size(source))
+        TS_TRY(read_some_lines(parser));
+    if (!parser->symbols)
+        return fail_no_symbols(parser);
+    ts_scan_number(parser->scan, "symbols", parser->symbols);
+    return end_binary(parser);
+}
+
+tseek_status ts_pi_read_symbols(ts_scan *scan, ts_reading *reading, const char *path,
+                                ts_sorter *claims) {
+    symbol_parser parser = {.scan = scan, .reading = reading, .claims = claims};
+    TS_TRY(ts_scan_open(scan, path, &parser.file));
+    if (parser.file == TS_NONE)
+        return ts_fail(reading->error, TSEEK_E_IO, "%s: there is no such symbol file", path);
+    tseek_status status = read_lines(&parser);
+    free(parser.frame_of_name.items);
+    return status;
+}

@@ -1,0 +1,12 @@
+/* Reads a .symbol file, keeping the symbols that Carbide's analyser keeps. */
+#ifndef TS_PI_SYMBOL_FILE_H
+#define TS_PI_SYMBOL_FILE_H
+
+#include "engine/base/sorter.h"
+#include "formats/reader.h"
+
+/* `path` is absolute. Adds a pi_claim to the sorter for each function and each binary. */
+tseek_status ts_pi_read_symbols(ts_scan *scan, ts_reading *reading, const char *path,
+                                ts_sorter *claims);
+
+#endif

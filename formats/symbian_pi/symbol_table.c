@@ -1,0 +1,198 @@
+/* The table cuts all 2^32 addresses into ranges. It is saved as little-endian u32:
+ *
+ *     the number of ranges
+ *     pages of PAGE_RANGES ranges: their first addresses, their names, their frames
+ *     the directory: the first address of each page
+ *
+ * The last range is repeated to fill its page. A search reads the directory and one page, so the
+ * rest is neither loaded nor checksummed. */
+#include "formats/symbian_pi/symbol_table.h"
+
+#include "engine/base/array.h"
+#include "engine/base/order.h"
+#include "engine/base/text.h"
+
+enum { STARTS, NAMES, FRAMES, COLUMNS };
+enum {
+    WORD = 4,
+    PAGE_RANGES = 64,
+    COLUMN_BYTES = PAGE_RANGES * WORD,
+    PAGE_BYTES = COLUMNS * COLUMN_BYTES,
+};
+
+#define ADDRESS_SPACE ((uint64_t)1 << 32)
+
+/* ---- Building ---- */
+
+typedef struct {
+    ts_buffer bytes;
+    uint32_t page[COLUMNS][PAGE_RANGES];
+    uint32_t ranges, last_name, unknown_name;
+    /* A heap of the claims that have begun: their rank, their end, and their function. */
+    TS_ARRAY(ts_ranked) open;
+} table_builder;
+
+static void put_range(table_builder *table, uint64_t start, pi_function function) {
+    if (table->ranges && function.name == table->last_name)
+        return;
+    size_t slot = table->ranges++ % PAGE_RANGES;
+    table->page[STARTS][slot] = (uint32_t)start;
+    table->page[NAMES][slot] = function.name == TS_NONE ? table->unknown_name : function.name;
+    table->page[FRAMES][slot] = function.frame;
+    table->last_name = function.name;
+    if (slot == PAGE_RANGES - 1)
+        ts_put(&table->bytes, table->page, PAGE_BYTES);
+}
+
+static void put_last_page(table_builder *table) {
+    size_t used = table->ranges % PAGE_RANGES;
+    if (!used)
+        return;
+    for (size_t column = 0; column < COLUMNS; column++)
+        for (size_t slot = used; slot < PAGE_RANGES; slot++)
+            table->page[column][slot] = table->page[column][used - 1];
+    ts_put(&table->bytes, table->page, PAGE_BYTES);
+}
+
+/* Gives the addresses [from, to), in which no claim begins, to the open claims. */
+static void settle_claims(table_builder *table, uint64_t from, uint64_t to) {
+    while (from < to && table->open.count) {
+        ts_ranked best = table->open.items[0];
+        if (best.minor > from) {
+            put_range(table, from, (pi_function){(uint32_t)(best.item >> 32), (uint32_t)best.item});
+            from = best.minor;
+        }
+        if (best.minor <= to)
+            ts_heap_pop(table->open.items, &table->open.count, TS_TIES_BY_ITEM);
+    }
+    if (from < to)
+        put_range(table, from, PI_NO_FUNCTION);
+}
+
+static tseek_status put_ranges(table_builder *table, ts_sorter *claims, tseek_error *error) {
+    uint64_t settled = 0;
+    const void *record;
+    tseek_status status;
+    while ((status = ts_sorter_next(claims, &record, NULL, error)) == TSEEK_OK) {
+        const pi_claim *claim = record;
+        settle_claims(table, settled, claim->start);
+        settled = claim->start;
+        size_t function = (size_t)claim->function.name << 32 | claim->function.frame;
+        if (!TS_PUSH(&table->open, (ts_ranked){claim->rank, claim->end, function}))
+            return ts_fail_memory(error);
+        ts_heap_rise(table->open.items, table->open.count, TS_TIES_BY_ITEM);
+    }
+    settle_claims(table, settled, ADDRESS_SPACE);
+    return status;
+}
+
+static tseek_status build(table_builder *table, ts_sorter *claims, tseek_error *error) {
+    ts_put_le32(&table->bytes, 0);
+    TS_TRY(put_ranges(table, claims, error));
+    put_last_page(table);
+    TS_TRY(ts_buffer_status(&table->bytes, error));
+    memcpy(table->bytes.data, &table->ranges, WORD);
+    for (size_t page = WORD, end = table->bytes.size; page < end; page += PAGE_BYTES)
+        ts_put_le32(&table->bytes, ts_le32(table->bytes.data + page));
+    return ts_buffer_status(&table->bytes, error);
+}
+
+tseek_status ts_pi_save_symbols(ts_scan *scan, ts_reading *reading, ts_sorter *claims) {
+    table_builder table = {0};
+    TS_TRY(ts_name(reading, ts_text_of("<unknown>"), &table.unknown_name));
+    tseek_status status = build(&table, claims, reading->error);
+    if (status == TSEEK_OK)
+        status = ts_scan_save(scan, &table.bytes);
+    ts_buffer_release(&table.bytes);
+    free(table.open.items);
+    return status;
+}
+
+/* ---- Searching ---- */
+
+typedef struct {
+    ts_reading *reading;
+    size_t ranges, page_count;
+    const uint8_t *directory;
+    const uint8_t **pages; /* NULL until first used; they are kept in the reading's scratch */
+} table_view;
+
+static tseek_status open_table(ts_reading *reading, table_view *table) {
+    ts_cursor view;
+    TS_TRY(ts_saved(reading, 0, WORD, &view));
+    *table = (table_view){.reading = reading, .ranges = ts_take_le(&view, WORD)};
+    if (!table->ranges)
+        return ts_fail_index(reading->error);
+    size_t count = table->page_count = (table->ranges + PAGE_RANGES - 1) / PAGE_RANGES;
+    TS_TRY(ts_saved(reading, WORD + count * PAGE_BYTES, count * WORD, &view));
+    table->directory = view.base;
+    if (!reading->scratch)
+        reading->scratch = calloc(count, sizeof *table->pages);
+    table->pages = reading->scratch;
+    return table->pages ? TSEEK_OK : ts_fail_memory(reading->error);
+}
+
+static inline tseek_status find_page(const table_view *table, size_t number, const uint8_t **page) {
+    if (TS_UNLIKELY(!table->pages[number])) {
+        ts_cursor view;
+        TS_TRY(ts_saved(table->reading, WORD + number * PAGE_BYTES, PAGE_BYTES, &view));
+        table->pages[number] = view.base;
+    }
+    *page = table->pages[number];
+    return TSEEK_OK;
+}
+
+/* Each step of a binary search waits for the one before, so this many are taken side by side. */
+enum { SEARCHES = 8 };
+
+/* Moves each pointer to the last of its `count` words that is not above its address. */
+static TS_ALWAYS_INLINE void narrow(const uint8_t *words[SEARCHES], size_t count,
+                                    const uint32_t addresses[SEARCHES]) {
+    for (size_t half; (half = count / 2); count -= half)
+        for (size_t i = 0; i < SEARCHES; i++) {
+            const uint8_t *middle = words[i] + half * WORD;
+            words[i] = ts_le32(middle) <= addresses[i] ? middle : words[i];
+        }
+}
+
+/* Gives one column of the range that holds each row's address, which is `shift` bits up `extra`. */
+static tseek_status look_up(const table_view *table, const ts_batch *batch, unsigned shift,
+                            size_t column, uint32_t *found) {
+    for (size_t first = 0, count = batch->count; first < count; first += SEARCHES) {
+        uint32_t addresses[SEARCHES];
+        const uint8_t *words[SEARCHES];
+        for (size_t i = 0; i < SEARCHES; i++) {
+            addresses[i] = (uint32_t)(batch->extra[TS_MIN(first + i, count - 1)] >> shift);
+            words[i] = table->directory;
+        }
+        narrow(words, table->page_count, addresses);
+        for (size_t i = 0; i < SEARCHES; i++)
+            TS_TRY(find_page(table, (size_t)(words[i] - table->directory) / WORD, &words[i]));
+        narrow(words, PAGE_RANGES, addresses);
+        _Static_assert((int)SEARCHES <= TS_BATCH_SLACK, "the last rows may pass the count");
+        for (size_t i = 0; i < SEARCHES; i++)
+            found[first + i] = ts_le32(words[i] + column * COLUMN_BYTES);
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status name_all_alike(const table_view *table, ts_batch *batch) {
+    const uint8_t *page;
+    TS_TRY(find_page(table, 0, &page));
+    uint32_t name = ts_le32(page + (size_t)NAMES * COLUMN_BYTES);
+    for (size_t row = 0, count = batch->count; row < count; row++)
+        batch->name[row] = name;
+    return TSEEK_OK;
+}
+
+tseek_status ts_pi_name_rows(ts_reading *reading, bool with_callers, ts_batch *batch) {
+    table_view table;
+    TS_TRY(open_table(reading, &table));
+    if (table.ranges == 1)
+        return name_all_alike(&table, batch);
+    if (with_callers) {
+        batch->columns |= TS_HAS_CALLERS;
+        TS_TRY(look_up(&table, batch, 32, FRAMES, batch->callers));
+    }
+    return look_up(&table, batch, 0, NAMES, batch->name);
+}

@@ -1,0 +1,26 @@
+/* The map from addresses to functions, as the index keeps it. */
+#ifndef TS_PI_SYMBOL_TABLE_H
+#define TS_PI_SYMBOL_TABLE_H
+
+#include "engine/base/sorter.h"
+#include "formats/reader.h"
+
+typedef struct {
+    uint32_t name, frame;
+} pi_function;
+
+#define PI_NO_FUNCTION ((pi_function){TS_NONE, TS_NONE})
+
+/* Addresses [start, end) belong to the function, except those that a lower rank claims. */
+typedef struct {
+    uint64_t start, rank, end;
+    pi_function function;
+} pi_claim;
+
+/* Saves the table of the claims, which the sorter gives by start. */
+tseek_status ts_pi_save_symbols(ts_scan *scan, ts_reading *reading, ts_sorter *claims);
+
+/* Fills `name` from the pc in `extra` and, `with_callers` and symbols, `callers` from the lr. */
+tseek_status ts_pi_name_rows(ts_reading *reading, bool with_callers, ts_batch *batch);
+
+#endif
