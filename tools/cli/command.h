@@ -29,7 +29,7 @@ struct command {
 
     /* Optional: completes and checks a request once all of its options are read. */
     bool (*prepare)(request *asked, problem *why);
-    /* Optional: by default, the question is answered. No trace is open yet. */
+    /* Optional: by default, the question is answered. It calls session_open() if need be. */
     bool (*run)(session *state, const request *asked, problem *why);
 };
 

@@ -1,6 +1,8 @@
 #include "tools/cli/inputs.h"
 
 #include <fts.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* `path` may be a folder, and links are followed. */
@@ -22,13 +24,63 @@ static bool any_holds(tseek_strings paths, const struct stat *file) {
     return false;
 }
 
-bool is_input(const request *asked, const struct stat *file) {
-    for (size_t i = 0; i < asked->open.reader_options.count; i++) {
-        const char *equals = strchr(asked->open.reader_options.items[i], '=');
-        if (equals && is_or_holds(equals + 1, file))
-            return true;
-    }
+/* What may be a path in "KEY=VALUE". */
+static const char *option_value(const request *asked, size_t position) {
+    const char *equals = strchr(asked->open.reader_options.items[position], '=');
+    return equals ? equals + 1 : "";
+}
+
+static bool refuse(const request *asked, problem *why) {
+    return FAIL_USAGE(why, "will not write to %s: it is an input, or in a trace's folder",
+                      asked->output);
+}
+
+bool spares_named_inputs(const request *asked, const struct stat *file, problem *why) {
     struct stat input;
-    return any_holds(asked->traces, file) || any_holds(asked->files_from, file) ||
-           (fstat(STDIN_FILENO, &input) == 0 && same_file(&input, file));
+    bool found = any_holds(asked->traces, file) || any_holds(asked->files_from, file) ||
+                 (fstat(STDIN_FILENO, &input) == 0 && same_file(&input, file));
+    for (size_t i = 0; !found && i < asked->open.reader_options.count; i++)
+        found = is_or_holds(option_value(asked, i), file);
+    return !found || refuse(asked, why);
+}
+
+/* -1 unless it is a regular file. */
+static int64_t file_size(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) ? file.st_size : -1;
+}
+
+/* A file stands for its folder if more was read than it and the files of the options hold. */
+static bool stands_for_folder(const request *asked, const char *path, int64_t bytes_read) {
+    for (size_t i = 0; i < asked->open.reader_options.count; i++) {
+        int64_t size = file_size(option_value(asked, i));
+        bytes_read -= size > 0 ? size : 0;
+    }
+    int64_t own = file_size(path);
+    return own >= 0 && bytes_read > own;
+}
+
+static bool folder_holds(const char *path, const struct stat *file) {
+    char folder[PATH_MAX];
+    if (!realpath(path, folder))
+        return false;
+    *basename(folder) = '\0';
+    return is_or_holds(folder, file);
+}
+
+bool spares_implied_folders(const request *asked, const tseek_trace *trace, const struct stat *file,
+                            problem *why) {
+    tseek_result *info;
+    tseek_error *error;
+    tseek_status status = tseek_ask(trace, TSEEK_INFO, NULL, &info, &error);
+    const char *const *path = asked->traces.items;
+    bool found = false;
+    for (size_t rows;
+         status == TSEEK_OK && (status = tseek_next(info, &rows, &error)) == TSEEK_OK;) {
+        const int64_t *bytes_read = tseek_column_named(info, "trace_bytes")->values;
+        for (size_t row = 0; row < rows && !found; row++, path++)
+            found = stands_for_folder(asked, *path, bytes_read[row]) && folder_holds(*path, file);
+    }
+    tseek_result_close(info);
+    return library_succeeded(status, error, why) && (!found || refuse(asked, why));
 }

@@ -1,5 +1,6 @@
 /* traceseek: the command line. */
 #include "tools/cli/help.h"
+#include "tools/cli/inputs.h"
 #include "tools/cli/output.h"
 #include "tools/cli/parse/lines.h"
 #include "tools/cli/signals.h"
@@ -8,19 +9,25 @@
 
 enum { EXIT_USAGE = 2 };
 
+static bool run_into(output *to, const request *asked, problem *why) {
+    session state = {.given = asked, .out = &to->sink, .colour = output_has_colour(to)};
+    bool done = !S_ISREG(to->replaced.st_mode) ||
+                (session_open(&state, why) &&
+                 spares_implied_folders(asked, state.trace, &to->replaced, why));
+    if (done)
+        done = asked->command->run ? asked->command->run(&state, asked, why)
+                                   : session_answer(&state, asked, NULL, why);
+    session_close(&state);
+    return done;
+}
+
 static bool run_command(request *asked, problem *why) {
     if (!read_trace_lists(asked, why))
         return false;
     if (!asked->traces.count)
         return FAIL_USAGE(why, "%s needs a trace", asked->command->name);
     output to;
-    bool done = output_open(&to, asked, why);
-    if (done) {
-        session state = {.given = asked, .out = &to.sink, .colour = output_has_colour(&to)};
-        done = asked->command->run ? asked->command->run(&state, asked, why)
-                                   : session_answer(&state, asked, NULL, why);
-        session_close(&state);
-    }
+    bool done = output_open(&to, asked, why) && run_into(&to, asked, why);
     return output_close(&to, done, why);
 }
 

@@ -85,9 +85,9 @@ static bool open_file(output *to, const request *asked, problem *why) {
             return fail_to_write(to, errno, why);
         return open_temporary(to, strdup(path), mode_of_new_file(), why);
     }
-    if (S_ISREG(file.st_mode) && is_input(asked, &file))
-        return FAIL_USAGE(why, "will not write to %s: it is an input, or in a trace's folder",
-                          path);
+    to->replaced = file;
+    if (S_ISREG(file.st_mode) && !spares_named_inputs(asked, &file, why))
+        return false;
     if (fstat(STDOUT_FILENO, &standard) == 0 && same_file(&standard, &file))
         return true; /* /dev/stdout, which may be open for appending */
     if (!S_ISREG(file.st_mode)) {
@@ -105,6 +105,7 @@ bool output_open(output *to, const request *asked, problem *why) {
     to->descriptor = STDOUT_FILENO;
     to->target = to->temporary = NULL;
     to->gzipped = false;
+    to->replaced = (struct stat){0};
     if (!asked->output || strcmp(asked->output, "-") == 0)
         return true;
     to->name = asked->output;

@@ -4,6 +4,7 @@
 
 #include "tools/cli/parse/request.h"
 
+#include <sys/stat.h>
 #include <zlib.h>
 
 /* It points into itself, so it stays where it was opened. */
@@ -12,6 +13,7 @@ typedef struct {
     const char *name; /* for messages */
     int descriptor;
     char *target, *temporary; /* NULL unless a regular file is being made */
+    struct stat replaced;     /* what had the name before; zeroed if nothing did */
     bool gzipped;
     z_stream gzip;
     char room[64 << 10];
