@@ -22,3 +22,4 @@ target_link_libraries(test_support PUBLIC traceseek_static traceseek_generators
 add_library_tests(engine)
 add_library_tests(formats)
 add_library_tests(index)
+add_subdirectory(tools)

@@ -2,7 +2,7 @@
 
 #include <fts.h>
 #include <limits.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <unistd.h>
 
 /* `path` may be a folder, and links are followed. */
@@ -62,9 +62,7 @@ static bool stands_for_folder(const request *asked, const char *path, int64_t by
 
 static bool folder_holds(const char *path, const struct stat *file) {
     char folder[PATH_MAX];
-    if (!realpath(path, folder))
-        return false;
-    *basename(folder) = '\0';
+    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
     return is_or_holds(folder, file);
 }
 

@@ -1,0 +1,79 @@
+#include "tests/tools/shell.h"
+
+SHELL_SUITE(command);
+
+Test(command, wrong_usage_exits_with_2) {
+    expect_failure("traceseek", 2, "Try 'traceseek --help'");
+    expect_failure("traceseek tpo game.prof", 2, "did you mean 'top'?");
+    expect_failure("traceseek query", 2, "query needs a trace");
+    expect_failure("traceseek info game.prof --at 1s", 2, "--at does not apply to info");
+    expect_failure("traceseek query game.prof --grep '('", 2, "Try 'traceseek query --help'");
+    expect_failure("traceseek slice game.prof", 2, "needs -o");
+}
+
+Test(command, what_cannot_be_answered_exits_with_1) {
+    expect_failure("traceseek info game.prof absent.prof", 1, "absent.prof");
+    expect_failure("traceseek query game.prof --track Mian --format csv", 1, "Main");
+}
+
+Test(command, options_may_follow_the_trace_in_any_environment) {
+    expect_output("POSIXLY_CORRECT=1 traceseek query game.prof --name ThreadMain --count", "3\n");
+}
+
+Test(command, verify_builds_nothing) {
+    expect_failure("traceseek verify game.prof", 1, "game.prof");
+    expect_output("ls; traceseek index game.prof | grep -o '3 tracks'; "
+                  "traceseek verify game.prof --format csv | sed -n 1p",
+                  "game.prof\n3 tracks\nevents,blocks\n");
+}
+
+Test(command, a_list_of_traces_is_read_as_editors_save_it) {
+    expect_output("cp game.prof 'b é.prof'; printf '\\xef\\xbb\\xbfgame.prof\\r\\n\\r\\nb é.prof' |"
+                  "traceseek tracks --files-from - --format csv | cut -d, -f1 | sort -u",
+                  "b é.prof\ngame.prof\ntrace\n");
+    expect_failure("printf 'g\\0a\\0' >list; traceseek info --files-from list", 1, "UTF-8");
+}
+
+Test(command, damage_is_a_warning_unless_quiet_or_strict) {
+    expect_output("truncate -s -1000 game.prof; traceseek tracks game.prof 2>&1 >/dev/null |"
+                  "grep -o '^traceseek: warning' | uniq; traceseek tracks game.prof -q 2>&1 >out",
+                  "traceseek: warning\n");
+    expect_failure("traceseek tracks game.prof --strict", 1, "byte");
+}
+
+Test(command, statistics_are_one_json_line) {
+    expect_output("traceseek query game.prof --at 1ms --stats 2>&1 >out | tr -d '0-9'",
+                  "{\"blocks_decoded\":,\"blocks\":,\"bytes_decoded\":,\"seconds\":.}\n");
+}
+
+Test(command, a_damaged_index_is_rebuilt_without_a_stray_row) {
+    expect_output("ask() { traceseek query game.prof --name ThreadMain --format csv; }; ask >right;"
+                  "size=$(stat -c %s game.prof.tseek); for eighth in 1 2 3 4 5 6 7; do "
+                  "printf XXXX | dd of=game.prof.tseek bs=1 seek=$((size * eighth / 8)) "
+                  "conv=notrunc status=none; ask | cmp - right; done",
+                  "");
+}
+
+Test(command, batch_answers_each_line_and_survives_bad_ones) {
+    expect_output("{ printf '\\xef\\xbb\\xbfquery --name ThreadMain --count\\r\\n\\n# note\\n';"
+                  "printf 'nonsense\\nquery\\0\\n'; head -c 1100000 /dev/zero; echo;"
+                  "printf 'query --name none'; } | traceseek batch game.prof",
+                  "3\n{\"done\":1}\n{\"error\":\"no command 'nonsense'\"}\n"
+                  "{\"error\":\"the line holds a NUL byte\"}\n"
+                  "{\"error\":\"the line is longer than 1 MiB\"}\n{\"done\":0}\n");
+}
+
+Test(command, batch_holds_a_conversation_and_notices_a_changed_trace) {
+    expect_output("coproc traceseek batch game.prof; ask() {"
+                  " echo 'query --name ThreadMain --count' >&${COPROC[1]};"
+                  " read -r count <&${COPROC[0]}; read -r end <&${COPROC[0]}; echo $count $end; };"
+                  "ask; traceseek-generate easy game.prof --events 9k --tracks 2; ask",
+                  "3 {\"done\":1}\n2 {\"done\":1}\n");
+}
+
+Test(command, a_bus_error_gives_a_message_and_leaves_no_output) {
+    expect_failure("mkfifo in; traceseek batch game.prof -o out <in & exec 3>in;"
+                   "until [ -e game.prof.tseek ]; do sleep 0.01; done; kill -BUS $!; wait $!",
+                   1, "changed while it was being read");
+    expect_output("ls -A | grep -v tseek", "game.prof\nin\n");
+}

@@ -1,0 +1,135 @@
+#include "bench/generate/generate.h"
+#include "tools/cli/print/json.h"
+#include "tools/cli/print/number.h"
+#include "tools/cli/print/text.h"
+
+#include <criterion/criterion.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static sink out;
+
+static void release(void) {
+    sink_release(&out);
+}
+
+TestSuite(print, .fini = release);
+
+/* What was written since the last call. */
+static const char *written(void) {
+    put_byte(&out, '\0');
+    out.size = 0;
+    return out.bytes;
+}
+
+static void expect_written(const char *expected) {
+    const char *got = written();
+    if (strcmp(got, expected) != 0)
+        cr_expect_fail("wanted %s, got %s", expected, got);
+}
+
+static void expect_like_printf(int64_t value) {
+    char expected[32];
+    snprintf(expected, sizeof expected, "%" PRId64, value);
+    put_integer(&out, value);
+    expect_written(expected);
+}
+
+Test(print, integers_of_every_length_agree_with_printf) {
+    for (int64_t half = 0; half < 10000; half++)
+        expect_like_printf(half * 10001);
+    for (int128 power = 1; power < INT64_MAX; power *= 10)
+        for (int step = -1; step <= 1; step++)
+            expect_like_printf((int64_t)power + step);
+    uint64_t seed = 1;
+    for (int i = 0; i < 20000; i++)
+        expect_like_printf((int64_t)random_next(&seed) >> i % 64);
+    expect_like_printf(INT64_MIN);
+    expect_like_printf(INT64_MAX);
+}
+
+Test(print, integers_past_64_bits_are_exact) {
+    put_integer(&out, int128_of((tseek_int128){.low = UINT64_MAX}));
+    expect_written("18446744073709551615");
+    put_integer(&out, int128_of((tseek_int128){.high = INT64_MIN}));
+    expect_written("-170141183460469231731687303715884105728");
+}
+
+Test(print, doubles_read_back_exactly) {
+    uint64_t seed = 2;
+    for (int i = 0; i < 5000; i++) {
+        uint64_t bits = random_next(&seed);
+        double value;
+        memcpy(&value, &bits, sizeof value);
+        put_double(&out, value);
+        if (strtod(written(), NULL) != value && !isnan(value))
+            cr_expect_fail("%a", value);
+    }
+    const double values[] = {0.1, 3, -0.0, 1e300, -NAN, -INFINITY};
+    const char *const texts[] = {"0.1", "3.0", "-0.0", "1e+300", "nan", "-inf"};
+    for (size_t i = 0; i < 6; i++) {
+        put_double(&out, values[i]);
+        expect_written(texts[i]);
+    }
+}
+
+Test(print, durations_round_into_the_next_unit) {
+    const int64_t values[] = {0, 999, 1000, 999999, 16667024, 999999500, -1500, 7200000000000};
+    const char *const texts[] = {"0ns",      "999ns",  "1.000us",  "999.999us",
+                                 "16.667ms", "1.000s", "-1.500us", "7200.000s"};
+    for (size_t i = 0; i < 8; i++) {
+        put_duration(&out, values[i]);
+        expect_written(texts[i]);
+    }
+    put_seconds(&out, -1);
+    expect_written("-0.000000001s");
+}
+
+Test(print, each_style_spells_out_controls_and_replaces_bad_bytes) {
+    tseek_text text = text_of("a\033\t\"\\;\x7f\xc2\x9b\xe2\x80\x8f\xff\xed\xa0é");
+    static const char *const expected[] = {
+        [ESCAPE_DISPLAY] = "a\\x1b\\t\"\\;\\x7f\\u009b\\u200f���é",
+        [ESCAPE_FRAME] = "a\\x1b\\t\"\\:\\x7f\\u009b\\u200f���é",
+        [ESCAPE_CSV] = "a\\x1b\t\"\"\\;\\x7f\\u009b\\u200f���é",
+        [ESCAPE_JSON_STRING] = "a\\u001b\\t\\\"\\\\;\\u007f\\u009b\\u200f���é",
+    };
+    for (escape_style style = ESCAPE_DISPLAY; style <= ESCAPE_JSON_STRING; style++) {
+        put_escaped(&out, text, style);
+        expect_written(expected[style]);
+    }
+}
+
+Test(print, the_quick_copy_notices_any_special_byte_at_any_place) {
+    for (size_t size = 1; size <= 25; size++) {
+        char *from = malloc(size), *to = malloc(size);
+        cr_assert(from && to);
+        for (size_t turn = 0; turn < size * 256; turn++) {
+            uint8_t byte = turn % 256;
+            memset(from, 'a', size);
+            from[turn / 256] = (char)byte;
+            bool plain = byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+            if (copy_if_plain(to, (tseek_text){from, size}) != plain || memcmp(from, to, size) != 0)
+                cr_expect_fail("byte %u at %zu of %zu", byte, turn / 256, size);
+        }
+        free(from);
+        free(to);
+    }
+}
+
+Test(print, wide_and_combining_characters_are_measured_as_shown) {
+    cr_expect_eq(display_width(text_of("描画e\xcc\x81")), 5);
+}
+
+Test(print, json_is_split_outside_strings_and_nested_values) {
+    tseek_text inside = json_inside(text_of("{\"a,\\\"\": [1,{\"b\":2}] ,"
+                                            "\"\\u00e9\\n\\ud83d\\ude00\\ud83d\":-5}"));
+    sink scratch = {0};
+    for (tseek_text item; json_take(&inside, &item);) {
+        put_text(&out, json_plain(item, &scratch));
+        put_byte(&out, '|');
+    }
+    sink_release(&scratch);
+    expect_written("a,\"|[1,{\"b\":2}]|é\n😀�|-5|");
+}
