@@ -31,13 +31,13 @@ static void warn(const decoder *in, const ts_warning *warning, const uint8_t *re
 
 static tseek_status resolve_slowly(const decoder *in, const uint8_t *record, uint64_t id,
                                    ts_batch *batch, size_t row) {
-    const hpc_recent *found;
+    hpc_recent found;
     TS_TRY(ts_hpc_resolve(in->reading, in->resolver, id, &found));
     /* Without a tree, one warning about the file has said it all. */
-    if (found->unknown && in->resolver->has_tree)
+    if (found.unknown && in->resolver->has_tree)
         warn(in, &unknown_context, record);
-    batch->name[row] = found->path.name;
-    batch->callers[row] = found->path.callers;
+    batch->name[row] = found.path.name;
+    batch->callers[row] = found.path.callers;
     return TSEEK_OK;
 }
 

@@ -34,14 +34,12 @@ tseek_status ts_hpc_resolver(ts_reading *reading, hpc_resolver **resolver) {
     return TSEEK_OK;
 }
 
-static tseek_status search_dense(ts_reading *reading, hpc_resolver *resolver, uint64_t id,
-                                 hpc_path *path) {
+static tseek_status load_page(ts_reading *reading, hpc_resolver *resolver, uint64_t id) {
     uint64_t first = id - id % HPC_PAGE_IDS;
     uint64_t count = TS_MIN(resolver->dense - first, (uint64_t)HPC_PAGE_IDS);
     ts_cursor page;
     TS_TRY(ts_saved(reading, first * HPC_DENSE_BYTES, count * HPC_DENSE_BYTES, &page));
     resolver->pages[id / HPC_PAGE_IDS] = page.base;
-    *path = hpc_resolve_quickly(resolver, id);
     return TSEEK_OK;
 }
 
@@ -65,11 +63,11 @@ static tseek_status search_sparse(ts_reading *reading, const hpc_resolver *resol
     return TSEEK_OK;
 }
 
-static tseek_status search(ts_reading *reading, hpc_resolver *resolver, uint64_t id,
+static tseek_status search(ts_reading *reading, const hpc_resolver *resolver, uint64_t id,
                            hpc_recent *outcome) {
     hpc_path path = HPC_NO_PATH;
-    TS_TRY(id < resolver->dense ? search_dense(reading, resolver, id, &path)
-                                : search_sparse(reading, resolver, id, &path));
+    if (id >= resolver->dense)
+        TS_TRY(search_sparse(reading, resolver, id, &path));
     bool unknown = path.name == TS_NONE;
     if (unknown) {
         char name[sizeof "<context 18446744073709551615>"];
@@ -81,8 +79,15 @@ static tseek_status search(ts_reading *reading, hpc_resolver *resolver, uint64_t
 }
 
 tseek_status ts_hpc_resolve(ts_reading *reading, hpc_resolver *resolver, uint64_t id,
-                            const hpc_recent **found) {
+                            hpc_recent *found) {
+    if (id < resolver->dense && !resolver->pages[id / HPC_PAGE_IDS])
+        TS_TRY(load_page(reading, resolver, id));
+    *found = (hpc_recent){.id = id, .path = hpc_resolve_quickly(resolver, id)};
+    if (found->path.name != TS_NONE)
+        return TSEEK_OK;
     hpc_recent *recent = &resolver->recent[id % HPC_RECENT_IDS];
-    *found = recent;
-    return recent->filled && recent->id == id ? TSEEK_OK : search(reading, resolver, id, recent);
+    if (!recent->filled || recent->id != id)
+        TS_TRY(search(reading, resolver, id, recent));
+    *found = *recent;
+    return TSEEK_OK;
 }

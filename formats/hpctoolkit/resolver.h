@@ -33,8 +33,7 @@ static inline hpc_path hpc_resolve_quickly(const hpc_resolver *resolver, uint64_
     return (hpc_path){ts_le32(entry), ts_le32(entry + 4)};
 }
 
-/* *found is valid until the next call. */
 tseek_status ts_hpc_resolve(ts_reading *reading, hpc_resolver *resolver, uint64_t id,
-                            const hpc_recent **found);
+                            hpc_recent *found);
 
 #endif
