@@ -7,7 +7,7 @@
 
 enum { BARE, GPP, GFC }; /* the last two are sampler ids */
 enum { PAYLOAD = 9996, MOST_THREADS = 4096, THREADS_PER_PROCESS = 3 };
-enum { FUNCTION_SPACING = 256, FUNCTION_SIZE = 240, FUNCTIONS_PER_BINARY = 500 };
+enum { FUNCTION_SPACING = 256, FUNCTION_SIZE = 240, FUNCTIONS_PER_BINARY = 500, MOST_CALLERS = 4 };
 
 static const uint32_t rom_base = 0x80008000;
 
@@ -132,6 +132,12 @@ static uint32_t any_function(phone *now) {
                       now->functions);
 }
 
+static uint32_t caller_of(phone *now, uint32_t function) {
+    uint64_t call_site =
+        (uint64_t)function * MOST_CALLERS + random_skewed(&now->random, MOST_CALLERS);
+    return (uint32_t)random_below(&call_site, now->functions);
+}
+
 /* Nearly every sample takes a record of its own, so that runs do not flatter a benchmark. */
 static void tick(phone *now) {
     if (now->idle) {
@@ -143,7 +149,7 @@ static void tick(phone *now) {
         now->thread = random_skewed(&now->random, now->threads);
     if (dice < 50) {
         now->function = any_function(now);
-        now->lr = address_in(now, any_function(now)) | 1;
+        now->lr = address_in(now, caller_of(now, now->function)) | 1;
     }
     if (dice >= 92)
         now->idle = 1 + (uint32_t)random_below(&now->random, 3);
