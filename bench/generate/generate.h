@@ -40,7 +40,7 @@ static inline uint64_t random_next(uint64_t *state) {
 }
 
 static inline uint64_t random_below(uint64_t *state, uint64_t bound) {
-    return random_next(state) % bound;
+    return bound ? random_next(state) % bound : 0;
 }
 
 /* Below `bound`, with small numbers far more likely, as a program's hot functions are. */

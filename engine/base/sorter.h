@@ -26,7 +26,7 @@ static inline int64_t ts_signed_of_key(uint64_t key) {
     return (int64_t)(key ^ (uint64_t)1 << 63);
 }
 
-tseek_status ts_sorter_open(ts_sorter_shape shape, ts_sorter **sorter, tseek_error *error);
+tseek_status ts_sorter_open(ts_sorter_shape shape, ts_sorter **out, tseek_error *error);
 tseek_status ts_sorter_add(ts_sorter *sorter, unsigned writer, const void *record,
                            tseek_error *error);
 tseek_status ts_sorter_add_text(ts_sorter *sorter, unsigned writer, const void *record,

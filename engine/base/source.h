@@ -12,7 +12,7 @@ typedef struct ts_source ts_source;
 
 /* Touches no file. Reading fails with TSEEK_E_CHANGED unless the file still has this stamp. */
 tseek_status ts_source_open(ts_path path, const ts_stamp *stamp, ts_residency *residency,
-                            ts_source **source, tseek_error *error);
+                            ts_source **out, tseek_error *error);
 void ts_source_close(ts_source *source); /* accepts NULL */
 
 const char *ts_source_path(const ts_source *source); /* as the user spelled it */

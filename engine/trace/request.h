@@ -32,7 +32,7 @@ typedef struct {
 } ts_request;
 
 /* Release it even after a failure. */
-tseek_status ts_request_init(ts_request *request, const tseek_options *options, tseek_error *error);
+tseek_status ts_request_init(ts_request *request, const tseek_options *given, tseek_error *error);
 void ts_request_release(ts_request *request);
 
 /* False once the caller has asked to cancel. Any thread. */
