@@ -2,6 +2,7 @@
 #include "formats/reader.h"
 
 #define READERS(X)                                                                                 \
+    X(chrome_json)                                                                                 \
     X(easy_profiler)                                                                               \
     X(hpctoolkit)                                                                                  \
     X(prox_stats)                                                                                  \

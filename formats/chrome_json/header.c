@@ -1,0 +1,101 @@
+/* The top-level members: the wall-clock origin, the rank, and the fields that `info` shows. */
+#include "formats/chrome_json/scan.h"
+
+#include "engine/base/text.h"
+#include "formats/chrome_json/number.h"
+
+#define SHOWN_MEMBER_BYTES TS_KIB
+#define SHOWN_BYTES (64 * TS_KIB)
+#define READ_MEMBER_BYTES (16 * TS_MIB) /* a large job's distributedInfo lists every rank */
+
+static const ts_warning warning_not_decoded = {
+    "not_decoded", "the top-level samples or systemTraceEvents give no events", false};
+
+static bool is_empty(tseek_text value) {
+    const uint8_t *at = (const uint8_t *)value.bytes, *end = at + value.size;
+    return value.size <= 2 || ts_text_equal(value, ts_text_of("null")) ||
+           (chrome_is(*at, CHROME_OPENS) && chrome_skip_space(at + 1, end) == end - 1);
+}
+
+static void interpret(chrome_worker *worker, const chrome_member *member, uint64_t offset) {
+    ts_scan *scan = worker->shared->scan;
+    tseek_text name = member->name, value = chrome_unquoted(member->value);
+    int64_t number;
+    if ((ts_text_equal(name, ts_text_of("baseTimeNanoseconds")) &&
+         ts_chrome_scaled(value, 0, &number)) ||
+        (ts_text_equal(name, ts_text_of("beginningOfTime")) && ts_chrome_time(value, &number)))
+        ts_scan_origin(scan, number);
+    if (ts_text_equal(name, ts_text_of("distributedInfo")) &&
+        ts_chrome_scaled(chrome_unquoted(ts_chrome_member(member->value, "rank")), 0, &number))
+        ts_scan_rank(scan, number);
+    if ((ts_text_equal(name, ts_text_of("samples")) ||
+         ts_text_equal(name, ts_text_of("systemTraceEvents"))) &&
+        !is_empty(member->value))
+        ts_warn(worker->reading, &warning_not_decoded, 0, offset, 1);
+}
+
+/* The member as the walk found it, or as much of it as was read. */
+static chrome_member split_member(const ts_cursor *view, ts_buffer *spare) {
+    const uint8_t *end = view->base + view->size, *value = view->base;
+    ts_chrome_skip_value(&(chrome_skip){0}, &value, end);
+    tseek_text key = chrome_text(view->base, value);
+    value = chrome_skip_space(value, end);
+    value = chrome_skip_space(value + (value < end), end);
+    return (chrome_member){key, chrome_text(value, end), ts_chrome_decoded(key, spare), 0};
+}
+
+tseek_status ts_chrome_top_member(chrome_worker *worker, uint64_t offset, uint64_t size) {
+    ts_cursor view;
+    TS_TRY(ts_view(worker->reading, 1, 0, offset,
+                   size <= READ_MEMBER_BYTES ? size : SHOWN_MEMBER_BYTES, &view));
+    chrome_member member = split_member(&view, &worker->spare);
+    TS_TRY(chrome_text_status(worker));
+    interpret(worker, &member, offset);
+    ts_buffer *header = &worker->shared->header;
+    if (size <= SHOWN_MEMBER_BYTES && header->size < SHOWN_BYTES) {
+        ts_put_byte(header, header->size ? ',' : '{');
+        ts_put(header, view.base, view.size);
+    }
+    chrome_note note = {.kind = CHROME_LANDMARK_MEMBER, .offset = offset, .size = size};
+    return ts_chrome_note(worker, note, ts_text_of(""));
+}
+
+static void put_phase_counts(const chrome_scan *shared, ts_buffer *json) {
+    size_t opening = json->size;
+    for (unsigned phase = 0; phase < TS_COUNT_OF(shared->workers->phases); phase++) {
+        uint64_t count = 0;
+        for (unsigned i = 0; i < shared->worker_count; i++)
+            count += shared->workers[i].phases[phase];
+        if (!count)
+            continue;
+        ts_put_byte(json, json->size == opening ? '{' : ',');
+        ts_put_json_string(json, (tseek_text){&(char){(char)phase}, 1});
+        ts_put_byte(json, ':');
+        ts_put_json_integer(json, count);
+    }
+    ts_put_string(json, json->size == opening ? "{}" : "}");
+}
+
+tseek_status ts_chrome_describe(chrome_worker *worker) {
+    chrome_scan *shared = worker->shared;
+    chrome_members *members = &worker->members;
+    ts_buffer *text = &worker->text;
+    ts_put_string(&shared->header, shared->header.size ? ",\"phases\":" : "{\"phases\":");
+    put_phase_counts(shared, &shared->header);
+    TS_TRY(ts_buffer_status(&shared->header, worker->reading->error));
+    ts_chrome_members_clear(members);
+    ts_chrome_members_add(members, ts_buffer_text(&shared->header));
+    TS_TRY(ts_chrome_members_settle(members, worker->reading->error));
+    for (size_t i = 0; i < members->list.count; i++) {
+        const chrome_member *member = &members->list.items[i];
+        text->size = 0;
+        ts_put(text, member->name.bytes, member->name.size);
+        ts_put_byte(text, 0);
+        size_t key_size = text->size;
+        ts_chrome_repair(text, member->value, &worker->spare);
+        TS_TRY(chrome_text_status(worker));
+        ts_scan_field(shared->scan, (const char *)text->data,
+                      chrome_text(text->data + key_size, text->data + text->size));
+    }
+    return TSEEK_OK;
+}

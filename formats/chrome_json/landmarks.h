@@ -1,0 +1,32 @@
+/* The reader's saved data: where the parts of the file are that give no events, so that a cut can
+ * copy them without a scan. It is a run of landmarks, ordered by kind and then by offset. */
+#ifndef TS_CHROME_LANDMARKS_H
+#define TS_CHROME_LANDMARKS_H
+
+#include "engine/base/buffer.h"
+#include "engine/base/cursor.h"
+
+enum { CHROME_MAX_LANDMARKS = 4000000 };
+
+typedef enum {
+    CHROME_LANDMARK_MEMBER,   /* a top-level member, from its key to the end of its value */
+    CHROME_LANDMARK_METADATA, /* an `M` record */
+    CHROME_LANDMARK_FLOWS,    /* from one flow record to the end of another, at most a piece on */
+} chrome_landmark_kind;
+
+typedef struct {
+    uint64_t kind, offset, size;
+    int64_t earliest, latest; /* of the flows */
+} chrome_landmark;
+
+static inline void chrome_put_landmark(ts_buffer *saved, const chrome_landmark *landmark) {
+    ts_put_varint(saved, landmark->kind);
+    ts_put_varint(saved, landmark->offset);
+    ts_put_varint(saved, landmark->size);
+    if (landmark->kind == CHROME_LANDMARK_FLOWS) {
+        ts_put_signed_varint(saved, landmark->earliest);
+        ts_put_signed_varint(saved, landmark->latest);
+    }
+}
+
+#endif

@@ -1,0 +1,166 @@
+#include "formats/chrome_json/lex.h"
+
+#include "engine/base/text.h"
+
+const uint8_t ts_chrome_classes[256] = {
+    [' '] = CHROME_ENDS_BARE | CHROME_SPACE,
+    ['\t'] = CHROME_ENDS_BARE | CHROME_SPACE,
+    ['\r'] = CHROME_ENDS_BARE | CHROME_SPACE,
+    ['\n'] = CHROME_ENDS_BARE | CHROME_SPACE,
+    ['"'] = CHROME_ENDS_BARE,
+    [','] = CHROME_ENDS_BARE | CHROME_FOLLOWS_STRING,
+    [':'] = CHROME_ENDS_BARE | CHROME_FOLLOWS_STRING,
+    ['['] = CHROME_ENDS_BARE | CHROME_OPENS,
+    ['{'] = CHROME_ENDS_BARE | CHROME_OPENS,
+    [']'] = CHROME_ENDS_BARE | CHROME_CLOSES | CHROME_FOLLOWS_STRING,
+    ['}'] = CHROME_ENDS_BARE | CHROME_CLOSES | CHROME_FOLLOWS_STRING,
+};
+
+/* Each step takes at least one byte or changes place, and gives CHROME_SHORT to go on. */
+static chrome_outcome step_in_nesting(chrome_skip *skip, const uint8_t **at, const uint8_t *end) {
+    while (*at < end) {
+        uint8_t byte = *(*at)++;
+        if (byte == '"') {
+            skip->place = CHROME_IN_STRING;
+            break;
+        }
+        if (chrome_is(byte, CHROME_OPENS) && ++skip->depth > CHROME_MAX_NESTING)
+            return CHROME_BROKEN;
+        if (chrome_is(byte, CHROME_CLOSES) && !--skip->depth)
+            return CHROME_WHOLE;
+    }
+    return CHROME_SHORT;
+}
+
+static chrome_outcome step_in_string(chrome_skip *skip, const uint8_t **at, const uint8_t *end) {
+    while (*at < end && **at != '"' && **at != '\\')
+        ++*at;
+    if (*at == end)
+        return CHROME_SHORT;
+    skip->place = *(*at)++ == '"' ? CHROME_AFTER_STRING : CHROME_IN_ESCAPE;
+    return skip->place == CHROME_AFTER_STRING && !skip->depth ? CHROME_WHOLE : CHROME_SHORT;
+}
+
+static chrome_outcome step(chrome_skip *skip, const uint8_t **at, const uint8_t *end) {
+    switch (skip->place) {
+    case CHROME_AT_VALUE:
+        skip->place =
+            **at == '"' || chrome_is(**at, CHROME_OPENS) ? CHROME_IN_NESTING : CHROME_IN_BARE;
+        break;
+    case CHROME_IN_BARE:
+        *at = chrome_skip_bare(*at, end);
+        return *at < end ? CHROME_WHOLE : CHROME_SHORT;
+    case CHROME_IN_NESTING:
+        return step_in_nesting(skip, at, end);
+    case CHROME_IN_STRING:
+        return step_in_string(skip, at, end);
+    case CHROME_IN_ESCAPE:
+        ++*at;
+        skip->place = CHROME_IN_STRING;
+        break;
+    case CHROME_AFTER_STRING:
+        *at = chrome_skip_space(*at, end);
+        if (*at == end)
+            break;
+        skip->place = CHROME_IN_NESTING;
+        return chrome_is(**at, CHROME_FOLLOWS_STRING) ? CHROME_SHORT : CHROME_BROKEN;
+    }
+    return CHROME_SHORT;
+}
+
+chrome_outcome ts_chrome_skip_value(chrome_skip *skip, const uint8_t **at, const uint8_t *end) {
+    /* Copies, which the compiler can keep in registers. */
+    chrome_skip state = *skip;
+    const uint8_t *next = *at;
+    chrome_outcome outcome = CHROME_SHORT;
+    while (outcome == CHROME_SHORT && next < end)
+        outcome = step(&state, &next, end);
+    *skip = state;
+    *at = next;
+    return outcome;
+}
+
+/* The code unit of a `\uXXXX` at `at`, or -1. */
+static int32_t unit_at(const uint8_t *at, const uint8_t *end) {
+    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
+        return -1;
+    int32_t unit = 0;
+    for (int i = 2; i < 6; i++) {
+        unsigned digit = at[i] - (unsigned)'0', letter = (at[i] | 0x20u) - 'a';
+        if (digit > 9 && letter > 5)
+            return -1;
+        unit = unit * 16 + (int32_t)(digit <= 9 ? digit : letter + 10);
+    }
+    return unit;
+}
+
+static uint8_t *put_code_point(uint8_t *out, int32_t code) {
+    static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *out++ = (uint8_t)(leads[more] | code >> 6 * more);
+    while (more--)
+        *out++ = (uint8_t)(0x80 | (code >> 6 * more & 0x3f));
+    return out;
+}
+
+static int32_t take_code_point(int32_t unit, const uint8_t **at, const uint8_t *end) {
+    *at += 6;
+    if (unit < 0xd800 || unit > 0xdfff)
+        return unit;
+    int32_t low = unit_at(*at, end);
+    if (unit >= 0xdc00 || low < 0xdc00 || low > 0xdfff)
+        return 0xfffd;
+    *at += 6;
+    return 0x10000 + ((unit - 0xd800) << 10) + (low - 0xdc00);
+}
+
+size_t ts_chrome_unescape(tseek_text raw, uint8_t *out) {
+    static const uint8_t meanings[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                          ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    const uint8_t *at = (const uint8_t *)raw.bytes, *end = at + raw.size;
+    uint8_t *next = out;
+    while (at < end) {
+        int32_t unit = unit_at(at, end);
+        if (unit >= 0) {
+            next = put_code_point(next, take_code_point(unit, &at, end));
+        } else if (*at == '\\' && end - at > 1 && meanings[at[1]]) {
+            *next++ = meanings[at[1]];
+            at += 2;
+        } else {
+            *next++ = *at++;
+        }
+    }
+    return (size_t)(next - out);
+}
+
+void ts_chrome_put_decoded(ts_buffer *out, tseek_text string) {
+    if (ts_buffer_reserve(out, string.size))
+        out->size += ts_chrome_unescape(chrome_unquoted(string), out->data + out->size);
+}
+
+tseek_text ts_chrome_decoded(tseek_text string, ts_buffer *spare) {
+    tseek_text raw = chrome_unquoted(string);
+    if (!memchr(raw.bytes, '\\', raw.size))
+        return raw;
+    spare->size = 0;
+    ts_chrome_put_decoded(spare, string);
+    return ts_buffer_text(spare);
+}
+
+bool ts_chrome_is_scalar(tseek_text value) {
+    return value.size && !chrome_is((uint8_t)value.bytes[0], CHROME_OPENS) &&
+           !ts_text_equal(value, ts_text_of("null")) && !ts_text_equal(value, ts_text_of("true")) &&
+           !ts_text_equal(value, ts_text_of("false"));
+}
+
+void ts_chrome_put_identifier(ts_buffer *out, tseek_text scalar) {
+    if (chrome_is_string(scalar)) {
+        ts_chrome_put_decoded(out, scalar);
+        return;
+    }
+    size_t kept = scalar.size;
+    while (kept && scalar.bytes[kept - 1] == '0')
+        kept--;
+    bool zero_fraction = kept && kept < scalar.size && scalar.bytes[kept - 1] == '.';
+    ts_put(out, scalar.bytes, zero_fraction ? kept - 1 : scalar.size);
+}

@@ -1,0 +1,190 @@
+#include "formats/chrome_json/members.h"
+
+#include "engine/base/text.h"
+#include "formats/chrome_json/number.h"
+
+typedef struct {
+    const uint8_t *at, *end;
+} tokens;
+
+static tokens tokens_of(tseek_text text) {
+    return (tokens){(const uint8_t *)text.bytes, (const uint8_t *)text.bytes + text.size};
+}
+
+static bool next_is(const tokens *in, unsigned classes) {
+    return in->at < in->end && chrome_is(*in->at, classes);
+}
+
+static tseek_text take_value(tokens *in) {
+    const uint8_t *value = in->at;
+    ts_chrome_skip_value(&(chrome_skip){0}, &in->at, in->end);
+    return chrome_text(value, in->at);
+}
+
+/* Moves to the next member or element, or else past the closing bracket. */
+static bool find_entry(tokens *in) {
+    while (next_is(in, CHROME_SPACE | CHROME_FOLLOWS_STRING))
+        if (chrome_is(*in->at++, CHROME_CLOSES))
+            return false;
+    return in->at < in->end;
+}
+
+/* Leaves `in` at the value. An array or object that stands in place of a key is the value of "". */
+static tseek_text take_key(tokens *in) {
+    if (next_is(in, CHROME_OPENS))
+        return ts_text_of("\"\"");
+    tseek_text key = take_value(in);
+    in->at = chrome_skip_space(in->at, in->end);
+    if (in->at < in->end && *in->at == ':')
+        in->at = chrome_skip_space(in->at + 1, in->end);
+    return key;
+}
+
+/* The tokens after an object's `{`; none if it is no object. */
+static tokens members_of(tseek_text object) {
+    tokens in = tokens_of(object);
+    in.at = chrome_is_object(object) ? in.at + 1 : in.end;
+    return in;
+}
+
+tseek_text ts_chrome_member(tseek_text object, const char *name) {
+    tseek_text found = {"", 0};
+    for (tokens in = members_of(object); find_entry(&in);) {
+        tseek_text key = chrome_unquoted(take_key(&in)), value = take_value(&in);
+        uint8_t decoded[6 * 32];
+        if (key.size <= sizeof decoded &&
+            ts_text_equal(chrome_text(decoded, decoded + ts_chrome_unescape(key, decoded)),
+                          ts_text_of(name)))
+            found = value;
+    }
+    return found;
+}
+
+tseek_text ts_chrome_id(const chrome_record *record, bool *local) {
+    tseek_text id = chrome_value(record, CHROME_ID);
+    if (!ts_chrome_is_scalar(id))
+        id = ts_chrome_member(chrome_value(record, CHROME_ID2), "global");
+    *local = !ts_chrome_is_scalar(id);
+    if (*local)
+        id = ts_chrome_member(chrome_value(record, CHROME_ID2), "local");
+    return ts_chrome_is_scalar(id) ? id : (tseek_text){"", 0};
+}
+
+void ts_chrome_members_clear(chrome_members *members) {
+    members->list.count = members->names.size = 0;
+    members->too_many = false;
+}
+
+void ts_chrome_members_put(chrome_members *members, tseek_text key, tseek_text value) {
+    chrome_member added = {.key = key, .value = value, .number = (uint32_t)members->list.count};
+    members->too_many |= members->list.count == CHROME_MAX_MEMBERS;
+    if (!members->too_many && !TS_PUSH(&members->list, added))
+        members->names.failed = true;
+}
+
+void ts_chrome_members_add(chrome_members *members, tseek_text object) {
+    for (tokens in = members_of(object); find_entry(&in);) {
+        tseek_text key = take_key(&in);
+        ts_chrome_members_put(members, key, take_value(&in));
+    }
+}
+
+static int by_number(const void *a, const void *b) {
+    const chrome_member *x = a, *y = b;
+    return (x->number > y->number) - (x->number < y->number);
+}
+
+static int by_name(const void *a, const void *b) {
+    const chrome_member *x = a, *y = b;
+    int order = ts_text_compare(x->name, y->name);
+    return order ? order : by_number(a, b);
+}
+
+static void merge_duplicates(chrome_members *members) {
+    chrome_member *list = members->list.items;
+    qsort(list, members->list.count, sizeof *list, by_name);
+    size_t kept = 1;
+    for (size_t i = 1; i < members->list.count; i++) {
+        if (ts_text_equal(list[i].name, list[kept - 1].name))
+            list[kept - 1].value = list[i].value;
+        else
+            list[kept++] = list[i];
+    }
+    members->list.count = kept;
+    qsort(list, kept, sizeof *list, by_number);
+}
+
+tseek_status ts_chrome_members_settle(chrome_members *members, tseek_error *error) {
+    ts_buffer *names = &members->names;
+    size_t room = 1;
+    for (size_t i = 0; i < members->list.count; i++)
+        room += members->list.items[i].key.size;
+    /* All at once, so that the names never move. */
+    if (!ts_buffer_reserve(names, room) || names->failed)
+        return ts_fail_memory(error);
+    for (size_t i = 0; i < members->list.count; i++) {
+        chrome_member *member = &members->list.items[i];
+        uint8_t *name = names->data + names->size;
+        names->size += ts_chrome_unescape(chrome_unquoted(member->key), name);
+        member->name = chrome_text(name, names->data + names->size);
+    }
+    if (members->list.count > 1)
+        merge_duplicates(members);
+    return TSEEK_OK;
+}
+
+void ts_chrome_members_release(chrome_members *members) {
+    free(members->list.items);
+    ts_buffer_release(&members->names);
+    *members = (chrome_members){0};
+}
+
+static void put_quoted(ts_buffer *json, tseek_text token, ts_buffer *spare) {
+    ts_put_json_string(json, chrome_is_string(token) ? ts_chrome_decoded(token, spare) : token);
+    json->failed |= spare->failed;
+}
+
+static void put_scalar(ts_buffer *json, tseek_text token, ts_buffer *spare) {
+    if (!token.size)
+        ts_put_string(json, "null");
+    else if (ts_chrome_put_number(json, token))
+        return;
+    else if (ts_chrome_is_scalar(token) || chrome_is((uint8_t)token.bytes[0], CHROME_OPENS))
+        put_quoted(json, token, spare);
+    else
+        ts_put(json, token.bytes, token.size);
+}
+
+static void put_value(ts_buffer *json, tokens *in, unsigned depth, ts_buffer *spare) {
+    if (!next_is(in, CHROME_OPENS) || depth > CHROME_MAX_NESTING) {
+        put_scalar(json, take_value(in), spare);
+        return;
+    }
+    bool object = *in->at++ == '{';
+    ts_put_byte(json, object ? '{' : '[');
+    for (bool first = true; find_entry(in); first = false) {
+        ts_put(json, ",", !first);
+        if (object) {
+            put_quoted(json, take_key(in), spare);
+            ts_put_byte(json, ':');
+        }
+        put_value(json, in, depth + 1, spare);
+    }
+    ts_put_byte(json, object ? '}' : ']');
+}
+
+void ts_chrome_repair(ts_buffer *json, tseek_text value, ts_buffer *spare) {
+    tokens in = tokens_of(value);
+    put_value(json, &in, 0, spare);
+}
+
+void ts_chrome_repair_members(ts_buffer *json, const chrome_members *members, ts_buffer *spare) {
+    ts_put_byte(json, '{');
+    for (size_t i = 0; i < members->list.count; i++) {
+        ts_put(json, ",", i > 0);
+        ts_put_json_string(json, members->list.items[i].name);
+        ts_put_byte(json, ':');
+        ts_chrome_repair(json, members->list.items[i].value, spare);
+    }
+    ts_put_byte(json, '}');
+}

@@ -1,0 +1,42 @@
+/* Looks inside a nested value. The scanner has only matched its brackets and quotes, so these
+ * functions make what sense they can of anything, and always write strictly valid JSON. */
+#ifndef TS_CHROME_MEMBERS_H
+#define TS_CHROME_MEMBERS_H
+
+#include "engine/base/array.h"
+#include "formats/chrome_json/record.h"
+
+enum { CHROME_MAX_MEMBERS = 1 << 20 };
+
+typedef struct {
+    tseek_text key, value; /* as written */
+    tseek_text name;       /* the key, decoded */
+    uint32_t number;       /* of the member, in the order added */
+} chrome_member;
+
+/* A zeroed one is empty. It points into the objects that were added. */
+typedef struct {
+    TS_ARRAY(chrome_member) list;
+    ts_buffer names;
+    bool too_many; /* some were left out, which the caller must report */
+} chrome_members;
+
+void ts_chrome_members_clear(chrome_members *members);
+void ts_chrome_members_put(chrome_members *members, tseek_text key, tseek_text value);
+/* Adds every member of `object`, or nothing if it is no object. */
+void ts_chrome_members_add(chrome_members *members, tseek_text object);
+/* Decodes the names. Of members with one name, the first stays, with the value of the last. */
+tseek_status ts_chrome_members_settle(chrome_members *members, tseek_error *error);
+void ts_chrome_members_release(chrome_members *members);
+
+/* The last direct member's value as written, or an empty text. `name` has under 32 bytes. */
+tseek_text ts_chrome_member(tseek_text object, const char *name);
+/* The record's `id`, `id2.global` or `id2.local` as written, or an empty text. */
+tseek_text ts_chrome_id(const chrome_record *record, bool *local);
+
+/* Appends any value as JSON on one line. If `spare` runs out of memory, `json` has failed. */
+void ts_chrome_repair(ts_buffer *json, tseek_text value, ts_buffer *spare);
+/* The same for settled members, as one object. */
+void ts_chrome_repair_members(ts_buffer *json, const chrome_members *members, ts_buffer *spare);
+
+#endif

@@ -1,0 +1,154 @@
+/* Names may stand anywhere in the file and the last one wins, so tracks are labelled at the end. */
+#include "formats/chrome_json/scan.h"
+
+#include "engine/base/dictionary.h"
+#include "engine/base/text.h"
+
+typedef struct {
+    ts_dictionary texts; /* subjects and names alike */
+    ts_store names;      /* per text, a u32: the id of its name plus 1, or 0 */
+    ts_buffer subject, label;
+    tseek_error *error;
+} name_book;
+
+tseek_status ts_chrome_notes_open(chrome_scan *shared, size_t budget, tseek_error *error) {
+    ts_sorter_shape shape = {.record_size = sizeof(chrome_note),
+                             .key_words = 2,
+                             .has_text = true,
+                             .writers = shared->worker_count,
+                             .budget = budget,
+                             .folder = ts_scan_spill_folder(shared->scan)};
+    return ts_sorter_open(shape, &shared->notes, error);
+}
+
+tseek_status ts_chrome_note(chrome_worker *worker, chrome_note note, tseek_text text) {
+    return ts_sorter_add_text(worker->shared->notes, worker->number, &note, text,
+                              worker->reading->error);
+}
+
+static tseek_status enter(name_book *book, tseek_text text, uint32_t *id) {
+    TS_TRY(ts_dictionary_add(&book->texts, text, id, book->error));
+    return ts_store_append(&book->names, NULL, 4 * (uint64_t)book->texts.count - book->names.size,
+                           book->error);
+}
+
+static tseek_status learn_name(name_book *book, tseek_text text, size_t subject_size) {
+    uint32_t subject, name;
+    TS_TRY(enter(book, (tseek_text){text.bytes, subject_size}, &subject));
+    TS_TRY(enter(book, (tseek_text){text.bytes + subject_size, text.size - subject_size}, &name));
+    name++;
+    return ts_store_write(&book->names, 4 * (uint64_t)subject, &name, 4, book->error);
+}
+
+/* The name of the subject that the three parts spell, or an empty text. Valid until the next. */
+static tseek_status find_name(name_book *book, tseek_text head, const char *middle, tseek_text tail,
+                              tseek_text *name) {
+    uint32_t subject, id;
+    book->subject.size = 0;
+    ts_put(&book->subject, head.bytes, head.size);
+    ts_put_string(&book->subject, middle);
+    ts_put(&book->subject, tail.bytes, tail.size);
+    TS_TRY(ts_buffer_status(&book->subject, book->error));
+    TS_TRY(enter(book, ts_buffer_text(&book->subject), &subject));
+    TS_TRY(ts_store_read(&book->names, 4 * (uint64_t)subject, &id, 4, book->error));
+    *name = ts_text_of("");
+    return id ? ts_dictionary_text(&book->texts, id - 1, name, book->error) : TSEEK_OK;
+}
+
+static void put_unescaped(ts_buffer *label, tseek_text part) {
+    for (size_t i = 0; i < part.size; i++) {
+        char byte = part.bytes[i];
+        if (byte == '%') {
+            i += 2;
+            byte = part.bytes[i] == 'F' ? '/' : '%';
+        }
+        ts_put_byte(label, (uint8_t)byte);
+    }
+}
+
+static void put_gap(ts_buffer *label) {
+    if (label->size && label->data[label->size - 1] != ' ')
+        ts_put_byte(label, ' ');
+}
+
+static tseek_status put_thread_name(name_book *book, tseek_text pid, tseek_text tid) {
+    tseek_text name;
+    TS_TRY(find_name(book, pid, "/", tid, &name));
+    if (!name.size)
+        TS_TRY(find_name(book, tid, "/", tid, &name));
+    if (name.size)
+        ts_put(&book->label, name.bytes, name.size);
+    else
+        put_unescaped(&book->label, tid);
+    return TSEEK_OK;
+}
+
+/* `purpose` is the rest of the key: "counters" or "async/CAT". */
+static tseek_status put_process_name(name_book *book, tseek_text pid, tseek_text purpose) {
+    tseek_text name;
+    TS_TRY(find_name(book, pid, CHROME_PROCESS_NAME, ts_text_of(""), &name));
+    ts_put(&book->label, name.bytes, name.size);
+    put_gap(&book->label);
+    put_unescaped(&book->label, purpose);
+    return TSEEK_OK;
+}
+
+static tseek_status make_label(name_book *book, tseek_text key) {
+    tseek_text pid = {key.bytes, 0}, labels;
+    while (key.bytes[pid.size] != '/')
+        pid.size++;
+    tseek_text rest = {key.bytes + pid.size + 1, key.size - pid.size - 1};
+    book->label.size = 0;
+    TS_TRY(rest.size && rest.bytes[0] == '/'
+               ? put_process_name(book, pid, (tseek_text){rest.bytes + 1, rest.size - 1})
+               : put_thread_name(book, pid, rest));
+    TS_TRY(find_name(book, pid, CHROME_PROCESS_LABELS, ts_text_of(""), &labels));
+    if (labels.size) {
+        put_gap(&book->label);
+        ts_put_byte(&book->label, '(');
+        ts_put(&book->label, labels.bytes, labels.size);
+        ts_put_byte(&book->label, ')');
+    }
+    return ts_buffer_status(&book->label, book->error);
+}
+
+static tseek_status read_notes(chrome_worker *worker, name_book *book, ts_buffer *saved) {
+    ts_scan *scan = worker->shared->scan;
+    const void *record;
+    tseek_text text;
+    tseek_status status;
+    size_t landmarks = 0;
+    while (!(status = ts_sorter_next(worker->shared->notes, &record, &text, book->error))) {
+        const chrome_note *note = record;
+        if (note->kind == CHROME_NOTE_NAME) {
+            TS_TRY(learn_name(book, text, note->size));
+        } else if (note->kind == CHROME_NOTE_TRACK) {
+            TS_TRY(make_label(book, text));
+            TS_TRY(ts_scan_label(scan, (uint32_t)note->offset, ts_buffer_text(&book->label)));
+        } else if (note->kind == CHROME_LANDMARK_FLOWS || ++landmarks <= CHROME_MAX_LANDMARKS) {
+            chrome_put_landmark(saved, note);
+        } else {
+            return ts_fail_at(worker->reading, TSEEK_E_LIMIT, 0, note->offset,
+                              "more than %d metadata records and top-level members",
+                              CHROME_MAX_LANDMARKS);
+        }
+    }
+    TS_TRY(status);
+    TS_TRY(ts_buffer_status(saved, book->error));
+    return ts_scan_save(scan, saved);
+}
+
+tseek_status ts_chrome_read_notes(chrome_worker *worker, size_t budget) {
+    const char *folder = ts_scan_spill_folder(worker->shared->scan);
+    name_book book = {.texts = ts_dictionary_make(folder, budget / 4 * 3),
+                      .names = ts_store_make(folder, budget / 4),
+                      .error = worker->reading->error};
+    ts_buffer saved = {0};
+    tseek_status status = read_notes(worker, &book, &saved);
+    ts_buffer_release(&saved);
+    ts_dictionary_release(&book.texts);
+    ts_store_release(&book.names);
+    ts_buffer_release(&book.subject);
+    ts_buffer_release(&book.label);
+    return status;
+}

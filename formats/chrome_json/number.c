@@ -1,0 +1,143 @@
+#include "formats/chrome_json/number.h"
+
+#include "engine/base/batch.h"
+#include "engine/base/cursor.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    bool negative, has_exponent;
+    tseek_text whole, fraction;
+    int exponent;
+} decimal;
+
+static bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static bool take_byte(tseek_text *text, char byte) {
+    if (!text->size || text->bytes[0] != byte)
+        return false;
+    *text = (tseek_text){text->bytes + 1, text->size - 1};
+    return true;
+}
+
+static bool take_digits(tseek_text *text, tseek_text *digits) {
+    *digits = (tseek_text){text->bytes, 0};
+    while (digits->size < text->size && is_digit(text->bytes[digits->size]))
+        digits->size++;
+    *text = (tseek_text){text->bytes + digits->size, text->size - digits->size};
+    return digits->size;
+}
+
+static bool split(tseek_text text, decimal *number) {
+    *number = (decimal){.negative = take_byte(&text, '-'), .fraction = {"", 0}};
+    if (!take_digits(&text, &number->whole) ||
+        (take_byte(&text, '.') && !take_digits(&text, &number->fraction)))
+        return false;
+    number->has_exponent = take_byte(&text, 'e') || take_byte(&text, 'E');
+    if (number->has_exponent) {
+        int sign = !take_byte(&text, '+') && take_byte(&text, '-') ? -1 : 1;
+        tseek_text digits;
+        if (!take_digits(&text, &digits) || digits.size > 3)
+            return false;
+        for (size_t i = 0; i < digits.size; i++)
+            number->exponent = number->exponent * 10 + sign * (digits.bytes[i] - '0');
+    }
+    return !text.size;
+}
+
+/* Counts from the first digit written; zeros lie on both sides. */
+static unsigned digit_at(const decimal *number, int64_t place) {
+    if (place < 0 || (size_t)place >= number->whole.size + number->fraction.size)
+        return 0;
+    size_t i = (size_t)place, whole = number->whole.size;
+    return (unsigned)(i < whole ? number->whole.bytes[i] : number->fraction.bytes[i - whole]) - '0';
+}
+
+static bool magnitude_of(const decimal *number, int shift, uint64_t *magnitude) {
+    int64_t point = (int64_t)number->whole.size + number->exponent + shift;
+    *magnitude = 0;
+    for (int64_t place = 0; place < point; place++)
+        if (__builtin_mul_overflow(*magnitude, 10, magnitude) ||
+            __builtin_add_overflow(*magnitude, digit_at(number, place), magnitude))
+            return false;
+    return !__builtin_add_overflow(*magnitude, digit_at(number, point) >= 5 ? 1 : 0, magnitude);
+}
+
+bool ts_chrome_scaled(tseek_text text, int shift, int64_t *value) {
+    decimal number;
+    uint64_t magnitude;
+    if (!split(text, &number) || !magnitude_of(&number, shift, &magnitude) || magnitude > INT64_MAX)
+        return false;
+    *value = number.negative ? -(int64_t)magnitude : (int64_t)magnitude;
+    return true;
+}
+
+/* Appends eight digits at once to *value, if that is what the bytes are. */
+static bool take_eight_digits(const char *bytes, uint64_t *value) {
+    uint64_t digits = ts_le64((const uint8_t *)bytes) ^ 0x3030303030303030;
+    if ((digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0)
+        return false;
+    uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+    uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffff;
+    *value = *value * 100000000 + (uint32_t)(fours * 10000 + (fours >> 32));
+    return true;
+}
+
+bool ts_chrome_time(tseek_text text, int64_t *ns) {
+    /* Nearly every time is up to 16 digits and up to 3 decimals, which cannot pass 2^64. */
+    static const uint16_t scales[] = {1000, 100, 10, 1};
+    const char *at = text.bytes, *end = at + text.size;
+    uint64_t value = 0;
+    while (end - at >= 8 && take_eight_digits(at, &value))
+        at += 8;
+    for (; at < end && is_digit(*at); at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    size_t whole = (size_t)(at - text.bytes), decimals = 0;
+    if (end - at >= 2 && end - at <= 4 && *at == '.')
+        for (at++; at < end && is_digit(*at); at++, decimals++)
+            value = value * 10 + (uint64_t)(*at - '0');
+    value *= scales[decimals];
+    if (at < end || !whole || whole > 16 || value > INT64_MAX)
+        return ts_chrome_scaled(text, 3, ns);
+    *ns = (int64_t)value;
+    return true;
+}
+
+/* strtod() is given no decimal point, which is all that it takes from the locale. */
+static double nearest_double(const decimal *number, ts_buffer *spare) {
+    spare->size = 0;
+    ts_put_byte(spare, number->negative ? '-' : '+');
+    ts_put(spare, number->whole.bytes, number->whole.size);
+    ts_put(spare, number->fraction.bytes, number->fraction.size);
+    ts_put_format(spare, "e%lld", number->exponent - (long long)number->fraction.size);
+    return spare->failed ? 0 : strtod((const char *)spare->data, NULL);
+}
+
+bool ts_chrome_counter_value(tseek_text text, ts_buffer *spare, uint64_t *value, uint8_t *traits) {
+    decimal number;
+    if (!split(text, &number))
+        return false;
+    if (!number.fraction.size && !number.has_exponent && magnitude_of(&number, 0, value) &&
+        (!number.negative || *value <= (uint64_t)1 << 63)) {
+        *traits = number.negative || *value <= INT64_MAX ? TS_VALUE_SIGNED : TS_VALUE_UNSIGNED;
+        *value = number.negative ? -*value : *value;
+        return true;
+    }
+    double real = nearest_double(&number, spare);
+    memcpy(value, &real, sizeof real);
+    *traits = TS_VALUE_DOUBLE;
+    return true;
+}
+
+bool ts_chrome_put_number(ts_buffer *json, tseek_text text) {
+    decimal number;
+    if (!split(text, &number))
+        return false;
+    while (number.whole.size > 1 && take_byte(&number.whole, '0'))
+        continue;
+    ts_put(json, "-", number.negative);
+    ts_put(json, number.whole.bytes, (size_t)(text.bytes + text.size - number.whole.bytes));
+    return true;
+}

@@ -1,0 +1,16 @@
+/* Numbers are converted on their digits. Each function is false if the text is no number. */
+#ifndef TS_CHROME_NUMBER_H
+#define TS_CHROME_NUMBER_H
+
+#include "engine/base/buffer.h"
+
+/* The number times 10^shift, rounded half away from zero. Also false beyond ±(2^63 - 1). */
+bool ts_chrome_scaled(tseek_text text, int shift, int64_t *value);
+/* The same for microseconds to nanoseconds, and faster. */
+bool ts_chrome_time(tseek_text text, int64_t *ns);
+/* As an event's `value` and `traits`: exact if it is written as an integer of 64 bits. */
+bool ts_chrome_counter_value(tseek_text text, ts_buffer *spare, uint64_t *value, uint8_t *traits);
+/* Appends the number without the leading zeros that JSON forbids. */
+bool ts_chrome_put_number(ts_buffer *json, tseek_text text);
+
+#endif

@@ -1,0 +1,201 @@
+/* A worker takes a piece of the file, guesses where its first record begins and parses on from
+ * there. Then, in file order, it takes its turn at the walk. If that arrives exactly at the guess,
+ * the records stand; the walk reads whatever else the piece has. A wrong guess leaves no trace. */
+#include "formats/chrome_json/scan.h"
+
+#include "engine/base/threads.h"
+
+#include <pthread.h>
+
+#define OVERLAP_BYTES (16 * TS_KIB) /* for the record that crosses into the next piece */
+
+enum { MOST_GUESSED = CHROME_PIECE_BYTES / 40, PIECES_PER_REPORT = 8 };
+
+typedef struct {
+    chrome_scan *shared;
+    pthread_mutex_t lock;
+    pthread_cond_t turn_passed;
+    uint64_t next_piece, turn;
+    uint64_t walked; /* where the last turn left the walk */
+    bool over;
+} schedule;
+
+/* Whole records with a phase, and nothing but separators between them. */
+typedef struct {
+    chrome_parser parser;
+    const uint8_t *piece;
+    uint64_t piece_offset;
+    uint64_t end; /* of the separators after the last */
+    size_t count;
+    chrome_record records[MOST_GUESSED];
+} guess;
+
+static uint64_t offset_of(const guess *run, const uint8_t *at) {
+    return run->piece_offset + (uint64_t)(at - run->piece);
+}
+
+/* Gives how far it read. */
+static const uint8_t *parse_run(guess *run, const uint8_t *at, const uint8_t *limit,
+                                const uint8_t *end) {
+    for (run->count = 0; at < limit && *at == '{' && run->count < MOST_GUESSED; run->count++) {
+        chrome_record *record = &run->records[run->count];
+        if (ts_chrome_parse(&run->parser, at, (size_t)(end - at), false, record) != CHROME_WHOLE ||
+            !chrome_has(record, CHROME_PH))
+            return at + record->size;
+        at = chrome_skip_separators(at + record->size, end);
+        run->end = offset_of(run, at);
+    }
+    return at;
+}
+
+static tseek_status guess_records(chrome_worker *worker, guess *run, uint64_t offset) {
+    ts_cursor view;
+    TS_TRY(ts_view(worker->reading, 0, 0, offset, CHROME_PIECE_BYTES + OVERLAP_BYTES, &view));
+    run->piece = view.base;
+    run->piece_offset = offset;
+    const uint8_t *at = view.base, *end = at + view.size;
+    const uint8_t *limit = at + TS_MIN(view.size, CHROME_PIECE_BYTES);
+    /* A single look-alike may lie inside a record; two in a row hardly do. */
+    for (size_t read = 0; read < view.size && run->count < 2; at++) {
+        at = memchr(at, '{', (size_t)(limit - at));
+        if (!at)
+            break;
+        read += (size_t)(parse_run(run, at, limit, end) - at);
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status take_damage(chrome_worker *worker, const chrome_item *item) {
+    static const ts_warning warnings[] = {
+        [CHROME_DAMAGED] = {"damaged", "a record is malformed or cut short, and was dropped", true},
+        [CHROME_OVERSIZED] = {"oversized", "a record runs on for over 64 MiB, and was dropped",
+                              true},
+        [CHROME_TANGLED] = {"tangled",
+                            "brackets or quotes stay open over a long stretch, which was dropped "
+                            "with any records in it",
+                            true},
+        [CHROME_BAD_TRAILER] = {"bad_trailer",
+                                "what follows traceEvents is malformed or cut short, and was "
+                                "ignored",
+                                true},
+        [CHROME_UNCLOSED] = {"cut_short",
+                             "the file ends inside traceEvents, so later records may be missing",
+                             true},
+    };
+    if (item->find == CHROME_FOREIGN)
+        return ts_fail_at(worker->reading, TSEEK_E_FORMAT, 0, item->offset,
+                          "not a trace: the JSON is malformed or cut short before any traceEvents "
+                          "or record");
+    worker->shared->damaged += item->find != CHROME_BAD_TRAILER && item->find != CHROME_UNCLOSED;
+    ts_warn(worker->reading, &warnings[item->find], 0, item->offset, 1);
+    return TSEEK_OK;
+}
+
+static tseek_status walk_to(chrome_worker *worker, uint64_t limit) {
+    chrome_item item;
+    tseek_status status;
+    while ((status = ts_chrome_walk_next(&worker->shared->walk, limit, &item)) == TSEEK_OK) {
+        if (item.find == CHROME_RECORD)
+            TS_TRY(ts_chrome_convert(worker, &item.record, item.offset));
+        else if (item.find == CHROME_MEMBER)
+            TS_TRY(ts_chrome_top_member(worker, item.offset, item.size));
+        else
+            TS_TRY(take_damage(worker, &item));
+    }
+    return status;
+}
+
+/* Leaves in `run` only records that are confirmed. */
+static tseek_status take_turn(chrome_worker *worker, guess *run, uint64_t piece_end) {
+    chrome_walk *walk = &worker->shared->walk;
+    walk->error = worker->reading->error;
+    if (run->count) {
+        uint64_t first = offset_of(run, run->records[0].text);
+        TS_TRY(walk_to(worker, first));
+        if (ts_chrome_walk_expects(walk, first))
+            ts_chrome_walk_skip(walk, run->end);
+        else
+            run->count = 0;
+    }
+    return walk_to(worker, piece_end);
+}
+
+/* False if the scan is over. */
+static bool draw_piece(schedule *plan, uint64_t *piece, uint64_t *walked) {
+    pthread_mutex_lock(&plan->lock);
+    *piece = plan->next_piece++;
+    *walked = plan->walked;
+    bool over = plan->over;
+    pthread_mutex_unlock(&plan->lock);
+    return !over;
+}
+
+static bool await_turn(schedule *plan, uint64_t piece) {
+    pthread_mutex_lock(&plan->lock);
+    while (plan->turn != piece && !plan->over)
+        pthread_cond_wait(&plan->turn_passed, &plan->lock);
+    bool over = plan->over;
+    pthread_mutex_unlock(&plan->lock);
+    return !over;
+}
+
+static void pass_turn(schedule *plan, const chrome_walk *walk) {
+    pthread_mutex_lock(&plan->lock);
+    plan->turn++;
+    plan->walked = walk->pos;
+    plan->over |= walk->level == CHROME_AT_END;
+    pthread_cond_broadcast(&plan->turn_passed);
+    pthread_mutex_unlock(&plan->lock);
+}
+
+static void call_off(schedule *plan) {
+    pthread_mutex_lock(&plan->lock);
+    plan->over = true;
+    pthread_cond_broadcast(&plan->turn_passed);
+    pthread_mutex_unlock(&plan->lock);
+}
+
+static tseek_status scan_pieces(schedule *plan, chrome_worker *worker, guess *run) {
+    chrome_scan *shared = plan->shared;
+    for (uint64_t piece, walked; draw_piece(plan, &piece, &walked);) {
+        uint64_t offset = piece * CHROME_PIECE_BYTES, end = offset + CHROME_PIECE_BYTES;
+        run->count = 0;
+        if (shared->worker_count > 1 && walked < end)
+            TS_TRY(guess_records(worker, run, offset));
+        if (!await_turn(plan, piece))
+            break;
+        TS_TRY(take_turn(worker, run, end));
+        pass_turn(plan, &shared->walk);
+        for (const chrome_record *record = run->records; run->count; run->count--, record++)
+            TS_TRY(ts_chrome_convert(worker, record, offset_of(run, record->text)));
+        if (piece % PIECES_PER_REPORT == 0)
+            TS_TRY(ts_scan_progress(shared->scan, worker->reading, offset));
+    }
+    return ts_chrome_finish_worker(worker);
+}
+
+static tseek_status work(void *context, unsigned number, tseek_error *error) {
+    schedule *plan = context;
+    chrome_worker *worker = &plan->shared->workers[number];
+    tseek_error *usual = worker->reading->error;
+    worker->reading->error = error;
+    guess *run = calloc(1, sizeof *run);
+    if (run)
+        run->parser.avx2 = worker->reading->avx2;
+    tseek_status status = run ? scan_pieces(plan, worker, run) : ts_fail_memory(error);
+    if (status < 0)
+        call_off(plan);
+    free(run);
+    worker->reading->error = usual;
+    return status;
+}
+
+tseek_status ts_chrome_scan_pieces(chrome_scan *shared, tseek_error *error) {
+    schedule plan = {.shared = shared};
+    pthread_mutex_init(&plan.lock, NULL);
+    pthread_cond_init(&plan.turn_passed, NULL);
+    tseek_status status = ts_parallel(shared->worker_count, work, &plan, error);
+    pthread_cond_destroy(&plan.turn_passed);
+    pthread_mutex_destroy(&plan.lock);
+    return status;
+}

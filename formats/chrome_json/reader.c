@@ -1,0 +1,131 @@
+/* Chrome trace JSON. docs/chrome-json.md says how it is read. */
+#include "formats/chrome_json/args.h"
+#include "formats/chrome_json/scan.h"
+
+#define PROBE_BYTES (16 * TS_KIB)
+
+static bool starts_with(const ts_cursor *view, const char *bytes) {
+    return view->size >= strlen(bytes) && memcmp(view->base, bytes, strlen(bytes)) == 0;
+}
+
+static size_t byte_order_mark_size(const ts_cursor *view) {
+    return starts_with(view, "\xef\xbb\xbf") ? 3 : 0;
+}
+
+static bool is_utf16(const ts_cursor *view) {
+    return starts_with(view, "\xff\xfe") || starts_with(view, "\xfe\xff");
+}
+
+/* Only the scan can tell a trace from other JSON, as `traceEvents` may lie anywhere. */
+static ts_match match_opening(const ts_cursor *view) {
+    const uint8_t *end = view->base + view->size;
+    const uint8_t *at = chrome_skip_separators(view->base + byte_order_mark_size(view), end);
+    if (at == end)
+        return view->size == PROBE_BYTES ? TS_MATCH_GUESS : TS_MATCH_NONE;
+    if (!chrome_is(*at, CHROME_OPENS))
+        return is_utf16(view) ? TS_MATCH_GUESS : TS_MATCH_NONE;
+    at = chrome_skip_separators(at + 1, end);
+    bool goes_on = at < end && (*at == '"' || chrome_is(*at, CHROME_OPENS | CHROME_CLOSES));
+    return goes_on && !memchr(view->base, 0, TS_MIN(view->size, 16)) ? TS_MATCH_SYNTAX
+                                                                     : TS_MATCH_GUESS;
+}
+
+static tseek_status probe(ts_probe *probe) {
+    if (!probe->source)
+        return TSEEK_OK;
+    ts_cursor view;
+    TS_TRY(ts_source_view(probe->source, 0, PROBE_BYTES, probe->spare, &view, probe->error));
+    probe->match = match_opening(&view);
+    return TSEEK_OK;
+}
+
+static tseek_status start_walk(chrome_scan *shared, ts_reading *reading) {
+    if (ts_scan_is_folder(shared->scan))
+        return ts_fail_at(reading, TSEEK_E_FORMAT, TS_NONE, TS_NO_OFFSET,
+                          "a Chrome JSON trace is a file, not a folder");
+    ts_cursor view;
+    TS_TRY(ts_view(reading, 0, 0, 0, 3, &view));
+    if (is_utf16(&view))
+        return ts_fail_at(reading, TSEEK_E_FORMAT, 0, 0,
+                          "the text is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
+    shared->walk.source = ts_file(reading, 0);
+    shared->walk.parser.avx2 = reading->avx2;
+    shared->walk.pos = byte_order_mark_size(&view);
+    ts_source_expect_bulk(shared->walk.source);
+    return TSEEK_OK;
+}
+
+static tseek_status hire_workers(chrome_scan *shared, size_t budget, tseek_error *error) {
+    size_t affordable = TS_MAX(budget / CHROME_WORKER_BYTES, 2);
+    size_t count = TS_MIN(ts_scan_workers(shared->scan), affordable);
+    shared->workers = calloc(count, sizeof *shared->workers);
+    shared->track_is_noted = calloc(TS_MAX_TRACKS, sizeof *shared->track_is_noted);
+    if (!shared->workers || !shared->track_is_noted)
+        return ts_fail_memory(error);
+    shared->worker_count = (unsigned)count;
+    for (unsigned i = 0; i < count; i++) {
+        chrome_worker *worker = &shared->workers[i];
+        worker->shared = shared;
+        worker->number = i;
+        worker->reading = ts_scan_reading(shared->scan, i);
+        worker->latest = INT64_MIN;
+        worker->last_cat_name = TS_NONE;
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status check_is_trace(const chrome_scan *shared, ts_reading *reading) {
+    uint64_t with_phase = 0, unusable = shared->damaged;
+    for (unsigned i = 0; i < shared->worker_count; i++) {
+        with_phase += shared->workers[i].with_phase;
+        unusable += shared->workers[i].invalid;
+    }
+    if (shared->walk.recognised && (with_phase || !unusable))
+        return TSEEK_OK;
+    return ts_fail_at(reading, TSEEK_E_FORMAT, 0, TS_NO_OFFSET,
+                      "JSON, but not a trace: it has no %s with a \"ph\"",
+                      shared->walk.recognised ? "whole record" : "traceEvents list and no record");
+}
+
+/* Half the memory is for the workers and later for pairing or labelling, and half for sorters. */
+static tseek_status run_scan(chrome_scan *shared, ts_reading *reading) {
+    size_t half = ts_scan_memory(shared->scan) / 2;
+    TS_TRY(start_walk(shared, reading));
+    TS_TRY(hire_workers(shared, half, reading->error));
+    TS_TRY(ts_chrome_edges_open(shared, half / 4 * 3, reading->error));
+    TS_TRY(ts_chrome_notes_open(shared, half / 4, reading->error));
+    TS_TRY(ts_chrome_scan_pieces(shared, reading->error));
+    TS_TRY(check_is_trace(shared, reading));
+    int64_t trace_end = INT64_MIN;
+    for (unsigned i = 0; i < shared->worker_count; i++)
+        trace_end = TS_MAX(trace_end, shared->workers[i].latest);
+    TS_TRY(ts_chrome_pair(shared->workers, trace_end, half));
+    TS_TRY(ts_chrome_describe(shared->workers));
+    return ts_chrome_read_notes(shared->workers, half);
+}
+
+static tseek_status scan(ts_scan *scan, ts_reading *reading) {
+    chrome_scan shared = {.scan = scan};
+    tseek_status status = run_scan(&shared, reading);
+    for (unsigned i = 0; i < shared.worker_count; i++) {
+        ts_buffer_release(&shared.workers[i].text);
+        ts_buffer_release(&shared.workers[i].spare);
+        ts_buffer_release(&shared.workers[i].last_cat);
+        ts_chrome_members_release(&shared.workers[i].members);
+    }
+    free(shared.workers);
+    free(shared.track_is_noted);
+    ts_sorter_close(shared.edges);
+    ts_sorter_close(shared.notes);
+    ts_chrome_walk_release(&shared.walk);
+    ts_buffer_release(&shared.header);
+    return status;
+}
+
+const ts_reader ts_reader_chrome_json = {
+    .name = "chrome-json",
+    .revision = 1,
+    .probe = probe,
+    .scan = scan,
+    .args = ts_chrome_args,
+};

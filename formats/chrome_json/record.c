@@ -1,0 +1,163 @@
+#include "formats/chrome_json/record.h"
+
+#include "engine/base/text.h"
+#include "formats/chrome_json/lex_avx2.h"
+
+chrome_field ts_chrome_field_of(tseek_text key) {
+    static const char names[CHROME_FIELDS][12] = {
+        [CHROME_PH] = "ph",   [CHROME_TS] = "ts",       [CHROME_DUR] = "dur",
+        [CHROME_PID] = "pid", [CHROME_TID] = "tid",     [CHROME_NAME] = "name",
+        [CHROME_CAT] = "cat", [CHROME_ARGS] = "args",   [CHROME_ID] = "id",
+        [CHROME_ID2] = "id2", [CHROME_SCOPE] = "scope", [CHROME_TRACE_EVENTS] = "traceEvents",
+    };
+    uint8_t name[6 * sizeof *names] = {0}; /* room for every letter as an escape */
+    tseek_text raw = chrome_unquoted(key);
+    size_t size = raw.size <= sizeof name ? ts_chrome_unescape(raw, name) : 0;
+    if (!size || size >= sizeof *names || !name[size - 1])
+        return CHROME_OTHER;
+    for (chrome_field field = 0; field < CHROME_FIELDS; field++)
+        if (memcmp(name, names[field], sizeof *names) == 0)
+            return field;
+    return CHROME_OTHER;
+}
+
+typedef struct {
+    const uint8_t *at;
+    chrome_outcome outcome;
+    unsigned field;
+} gap_end;
+
+static gap_end lex_gap(const uint8_t *at, const uint8_t *end, bool first) {
+    at = chrome_skip_space(at, end);
+    bool separated = first || (at < end && *at == ',');
+    at = chrome_skip_separators(at, end);
+    if (at == end)
+        return (gap_end){at, CHROME_SHORT, 0};
+    if (*at == '}')
+        return (gap_end){at + 1, CHROME_WHOLE, CHROME_FIELDS};
+    if (*at != '"' || !separated)
+        return (gap_end){at, CHROME_BROKEN, 0};
+    const uint8_t *quote = chrome_find_quote(at + 1, end);
+    const uint8_t *colon = quote < end ? chrome_skip_space(quote + 1, end) : end;
+    if (colon == end || *colon != ':')
+        return (gap_end){colon, colon == end ? CHROME_SHORT : CHROME_BROKEN, 0};
+    return (gap_end){chrome_skip_space(colon + 1, end), CHROME_WHOLE,
+                     ts_chrome_field_of(chrome_text(at, quote + 1))};
+}
+
+static __attribute__((noinline)) gap_end learn_gap(chrome_parser *parser, unsigned previous,
+                                                   const uint8_t *at, const uint8_t *end) {
+    gap_end found = lex_gap(at, end, previous == CHROME_FIELDS);
+    size_t size = (size_t)(found.at - at);
+    if (found.outcome == CHROME_WHOLE && size <= CHROME_GAP_BYTES) {
+        chrome_gap *gap = &parser->gaps[previous][parser->oldest[previous]++ % CHROME_GAP_WAYS];
+        memcpy(gap->bytes, at, size);
+        gap->unused = (uint32_t)(UINT64_MAX << size);
+        gap->size = (uint8_t)size;
+        gap->field = (uint8_t)found.field;
+    }
+    return found;
+}
+
+static TS_ALWAYS_INLINE gap_end cross_gap(chrome_parser *parser, unsigned previous,
+                                          const uint8_t *at, const uint8_t *end, bool avx2) {
+    const chrome_gap *gap = parser->gaps[previous];
+    for (int way = 0; way < CHROME_GAP_WAYS && end - at >= CHROME_GAP_BYTES; way++, gap++)
+        if (CHROME_SHORTCUT(avx2, (chrome_same_avx2(at, gap->bytes) | gap->unused) == UINT32_MAX,
+                            memcmp(at, gap->bytes, gap->size) == 0) &&
+            gap->size)
+            return (gap_end){at + gap->size, CHROME_WHOLE, gap->field};
+    return learn_gap(parser, previous, at, end);
+}
+
+/* Gives the end of the string, or NULL. */
+static TS_ALWAYS_INLINE const uint8_t *skip_string(const uint8_t *at, const uint8_t *end,
+                                                   bool *escaped, bool avx2) {
+    for (at++;; at += 2) {
+        at = CHROME_SHORTCUT(avx2, chrome_skip_plain_avx2(at, end), at);
+        while (at < end && *at != '"' && *at != '\\')
+            at++;
+        if (TS_LIKELY(at < end && *at == '"'))
+            return at + 1;
+        if (end - at < 2)
+            return NULL;
+        *escaped = true;
+    }
+}
+
+static TS_ALWAYS_INLINE chrome_outcome skip_value(const uint8_t **at, const uint8_t *end,
+                                                  bool *escaped, bool avx2) {
+    const uint8_t *past;
+    if (**at == '"') {
+        past = skip_string(*at, end, escaped, avx2);
+        *at = past ? past : end;
+        return past ? CHROME_WHOLE : CHROME_SHORT;
+    }
+    if (!chrome_is(**at, CHROME_OPENS)) {
+        *at = chrome_skip_bare(CHROME_SHORTCUT(avx2, chrome_skip_digits_avx2(*at, end), *at), end);
+        return CHROME_WHOLE;
+    }
+    chrome_outcome outcome = CHROME_WHOLE;
+    past = CHROME_SHORTCUT(avx2, chrome_skip_nested_avx2(*at, end), (const uint8_t *)NULL);
+    if (!past) {
+        const uint8_t *slow = *at;
+        outcome = ts_chrome_skip_value(&(chrome_skip){0}, &slow, end);
+        past = slow;
+    }
+    *at = past;
+    return outcome;
+}
+
+static TS_ALWAYS_INLINE chrome_outcome parse(chrome_parser *parser, const uint8_t *text,
+                                             const uint8_t *end, bool listed, chrome_record *record,
+                                             bool avx2) {
+    const uint8_t *at = text + 1;
+    unsigned present = 0, escapes = 0;
+    chrome_outcome outcome = CHROME_WHOLE;
+    for (unsigned field = CHROME_FIELDS; outcome == CHROME_WHOLE;) {
+        gap_end gap = cross_gap(parser, field, at, end, avx2);
+        at = gap.at;
+        field = gap.field;
+        outcome = gap.outcome;
+        if (outcome != CHROME_WHOLE || field == CHROME_FIELDS)
+            break;
+        const uint8_t *value = at = chrome_skip_space(at, end);
+        bool escaped = false;
+        if (TS_UNLIKELY(at == end))
+            outcome = CHROME_SHORT;
+        else if (TS_UNLIKELY(field == CHROME_TRACE_EVENTS) && *at == '[' && !listed)
+            outcome = CHROME_CONTAINER;
+        else
+            outcome = skip_value(&at, end, &escaped, avx2);
+        record->values[field].at = (uint32_t)(value - text);
+        record->values[field].size = (uint32_t)(at - value);
+        present |= 1u << field;
+        escapes |= (unsigned)escaped << field;
+    }
+    record->text = text;
+    record->size = (uint32_t)(at - text);
+    record->present = (uint16_t)present;
+    record->escaped = (uint16_t)escapes;
+    return outcome;
+}
+
+#if TS_HAVE_AVX2
+static TS_AVX2 chrome_outcome parse_avx2(chrome_parser *parser, const uint8_t *text,
+                                         const uint8_t *end, bool listed, chrome_record *record) {
+    return parse(parser, text, end, listed, record, true);
+}
+#endif
+
+static __attribute__((noinline)) chrome_outcome parse_portable(chrome_parser *parser,
+                                                               const uint8_t *text,
+                                                               const uint8_t *end, bool listed,
+                                                               chrome_record *record) {
+    return parse(parser, text, end, listed, record, false);
+}
+
+chrome_outcome ts_chrome_parse(chrome_parser *parser, const uint8_t *text, size_t size, bool listed,
+                               chrome_record *record) {
+    const uint8_t *end = text + TS_MIN(size, CHROME_MAX_RECORD_BYTES);
+    return CHROME_SHORTCUT(parser->avx2, parse_avx2(parser, text, end, listed, record),
+                           parse_portable(parser, text, end, listed, record));
+}

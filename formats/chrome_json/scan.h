@@ -1,0 +1,141 @@
+/* What the parts of one scan share. */
+#ifndef TS_CHROME_SCAN_H
+#define TS_CHROME_SCAN_H
+
+#include "engine/base/sorter.h"
+#include "formats/chrome_json/landmarks.h"
+#include "formats/chrome_json/members.h"
+#include "formats/chrome_json/walk.h"
+#include "formats/reader.h"
+
+#include <stdatomic.h>
+
+#define CHROME_PIECE_BYTES (512 * TS_KIB)
+
+enum { CHROME_EVENTS_AT_ONCE = 256, CHROME_KNOWN_TRACK_BITS = 10, CHROME_ID_WORDS = 3 };
+
+typedef enum { CHROME_THREAD, CHROME_COUNTERS, CHROME_ASYNC } chrome_track_kind;
+
+/* A track by the bytes that a record names it with. */
+typedef struct {
+    uint64_t pid[CHROME_ID_WORDS], tid[CHROME_ID_WORDS];
+    uint64_t shape; /* the kind, the category and the two sizes; never 0 */
+} chrome_track_spelling;
+
+typedef struct {
+    chrome_track_spelling spelling;
+    uint32_t track;
+} chrome_known_track;
+
+/* The flow records of one piece. */
+typedef struct {
+    uint64_t offset, end; /* from the first one's `{` to past the last one's; 0 if there are none */
+    int64_t earliest, latest;
+} chrome_flow_zone;
+
+typedef struct chrome_scan chrome_scan;
+
+typedef struct {
+    chrome_scan *shared;
+    unsigned number;
+    ts_reading *reading;
+    int64_t latest;                            /* the trace end, as far as this worker has seen */
+    uint64_t phases[256], with_phase, invalid; /* counts of records */
+    chrome_flow_zone flows;
+    ts_buffer text, spare; /* for putting names together, and for decoding their parts */
+    ts_buffer last_cat;    /* as written */
+    uint32_t last_cat_name;
+    chrome_members members;
+    size_t event_count;
+    ts_event events[CHROME_EVENTS_AT_ONCE];
+    chrome_known_track tracks[1 << CHROME_KNOWN_TRACK_BITS];
+} chrome_worker;
+
+struct chrome_scan {
+    ts_scan *scan;
+    unsigned worker_count;
+    chrome_worker *workers;
+    uint64_t seed;
+    ts_sorter *edges; /* of spans whose end is not known yet */
+    ts_sorter *notes; /* what labels and saved data are made from */
+    atomic_bool *track_is_noted;
+
+    /* For the worker whose turn it is. */
+    chrome_walk walk;
+    uint64_t damaged;
+    ts_buffer header; /* the small top-level members, as the text of an object */
+};
+
+/* ---- pieces.c: shares the file among the workers ---- */
+
+/* What each worker allocates, at most. */
+#define CHROME_WORKER_BYTES (3 * TS_MIB)
+
+tseek_status ts_chrome_scan_pieces(chrome_scan *shared, tseek_error *error);
+
+/* ---- events.c: records into events ---- */
+
+extern const ts_warning ts_chrome_warning_unfinished;
+
+tseek_status ts_chrome_convert(chrome_worker *worker, const chrome_record *record, uint64_t offset);
+tseek_status ts_chrome_flush(chrome_worker *worker);
+tseek_status ts_chrome_finish_worker(chrome_worker *worker);
+/* Settles members that came from the record at `offset`. */
+tseek_status ts_chrome_settle_at(ts_reading *reading, chrome_members *members, uint64_t offset);
+
+static inline tseek_status chrome_emit(chrome_worker *worker, const ts_event *event) {
+    worker->events[worker->event_count++] = *event;
+    return worker->event_count < CHROME_EVENTS_AT_ONCE ? TSEEK_OK : ts_chrome_flush(worker);
+}
+
+/* Whether either of the worker's buffers has run out of memory. */
+static inline tseek_status chrome_text_status(const chrome_worker *worker) {
+    return worker->text.failed || worker->spare.failed ? ts_fail_memory(worker->reading->error)
+                                                       : TSEEK_OK;
+}
+
+/* ---- tracks.c: keys and labels ---- */
+
+tseek_status ts_chrome_track(chrome_worker *worker, const chrome_record *record,
+                             chrome_track_kind kind, uint32_t cat, uint32_t *track);
+/* Appends the record's pid as it stands in a track's key. */
+void ts_chrome_put_pid(chrome_worker *worker, const chrome_record *record);
+tseek_status ts_chrome_note_metadata(chrome_worker *worker, const chrome_record *record,
+                                     uint64_t offset);
+
+/* ---- pairs.c: spans from their two ends ---- */
+
+typedef enum { CHROME_BEGINS, CHROME_ENDS, CHROME_NEVER_ENDS } chrome_edge_role;
+
+tseek_status ts_chrome_edges_open(chrome_scan *shared, size_t budget, tseek_error *error);
+/* `event` has the record's time and place, and TS_NONE for a name that an end does not give. Edges
+ * pair within their track, or within `async_key` if that is not NULL. */
+tseek_status ts_chrome_add_edge(chrome_worker *worker, const ts_event *event, chrome_edge_role role,
+                                const tseek_text *async_key);
+tseek_status ts_chrome_pair(chrome_worker *worker, int64_t trace_end, size_t budget);
+
+/* ---- notes.c: what is put by until all records have been seen ---- */
+
+/* A name's subject is a thread's key, or a pid and one of these. */
+#define CHROME_PROCESS_NAME "//name"
+#define CHROME_PROCESS_LABELS "//labels"
+
+/* A note is a landmark, or has one of these further kinds. They are read back in order of kind. */
+enum {
+    CHROME_NOTE_NAME = CHROME_LANDMARK_FLOWS + 1, /* a subject of `size` bytes, then its name */
+    CHROME_NOTE_TRACK,                            /* `offset` is a track, and the text its key */
+};
+
+typedef chrome_landmark chrome_note;
+
+tseek_status ts_chrome_notes_open(chrome_scan *shared, size_t budget, tseek_error *error);
+tseek_status ts_chrome_note(chrome_worker *worker, chrome_note note, tseek_text text);
+/* Labels the tracks and saves the landmarks. */
+tseek_status ts_chrome_read_notes(chrome_worker *worker, size_t budget);
+
+/* ---- header.c: the top-level members ---- */
+
+tseek_status ts_chrome_top_member(chrome_worker *worker, uint64_t offset, uint64_t size);
+tseek_status ts_chrome_describe(chrome_worker *worker);
+
+#endif

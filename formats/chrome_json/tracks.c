@@ -1,0 +1,132 @@
+/* Track keys: PID/TID, PID//counters and PID//async/CAT. */
+#include "formats/chrome_json/scan.h"
+
+#include "engine/base/text.h"
+
+static void put_escaped(ts_buffer *key, tseek_text part) {
+    for (size_t i = 0; i < part.size; i++) {
+        if (part.bytes[i] == '%' || part.bytes[i] == '/')
+            ts_put_string(key, part.bytes[i] == '%' ? "%25" : "%2F");
+        else
+            ts_put_byte(key, (uint8_t)part.bytes[i]);
+    }
+}
+
+static void put_id(chrome_worker *worker, tseek_text id) {
+    worker->spare.size = 0;
+    ts_chrome_put_identifier(&worker->spare, id);
+    put_escaped(&worker->text, ts_buffer_text(&worker->spare));
+}
+
+void ts_chrome_put_pid(chrome_worker *worker, const chrome_record *record) {
+    tseek_text pid = chrome_value(record, CHROME_PID);
+    put_id(worker, ts_chrome_is_scalar(pid) ? pid : ts_text_of("0"));
+}
+
+static tseek_text make_key(chrome_worker *worker, const chrome_record *record,
+                           chrome_track_kind kind) {
+    ts_buffer *key = &worker->text;
+    tseek_text tid = chrome_value(record, CHROME_TID);
+    key->size = 0;
+    ts_chrome_put_pid(worker, record);
+    ts_put_byte(key, '/');
+    if (kind == CHROME_COUNTERS) {
+        ts_put_string(key, "/counters");
+    } else if (kind == CHROME_ASYNC) {
+        ts_put_string(key, "/async/");
+        put_escaped(key, chrome_string(record, CHROME_CAT, &worker->spare));
+    } else if (ts_chrome_is_scalar(tid)) {
+        put_id(worker, tid);
+    } else {
+        ts_chrome_put_pid(worker, record);
+    }
+    return ts_buffer_text(key);
+}
+
+static tseek_status look_up(chrome_worker *worker, const chrome_record *record,
+                            chrome_track_kind kind, uint32_t *track) {
+    static const unsigned flags[] = {
+        [CHROME_THREAD] = TS_TRACK_NESTS, [CHROME_COUNTERS] = 0, [CHROME_ASYNC] = TS_TRACK_ASYNC};
+    tseek_text key = make_key(worker, record, kind);
+    TS_TRY(chrome_text_status(worker));
+    TS_TRY(ts_scan_track(worker->shared->scan, worker->reading, key, flags[kind], track));
+    if (atomic_exchange(&worker->shared->track_is_noted[*track], true))
+        return TSEEK_OK;
+    return ts_chrome_note(worker, (chrome_note){.kind = CHROME_NOTE_TRACK, .offset = *track}, key);
+}
+
+/* Loads a pid or tid by words from its end. The last word may reach back into the key, as at least
+ * the seven bytes `{"pid":` come before the value. Gives a hash. */
+static uint64_t spell(tseek_text id, uint64_t words[CHROME_ID_WORDS]) {
+    uint64_t hash = 0;
+    for (size_t i = 0; 8 * i < id.size; i++) {
+        size_t left = id.size - 8 * i;
+        words[i] = ts_le64((const uint8_t *)id.bytes + left - 8) >> (left < 8 ? 64 - 8 * left : 0);
+        hash = (hash ^ words[i]) * 0x9e3779b97f4a7c15;
+    }
+    return hash;
+}
+
+static bool same_spelling(const chrome_track_spelling *a, const chrome_track_spelling *b) {
+    uint64_t difference = a->shape ^ b->shape;
+    for (size_t i = 0; i < CHROME_ID_WORDS; i++)
+        difference |= (a->pid[i] ^ b->pid[i]) | (a->tid[i] ^ b->tid[i]);
+    return !difference;
+}
+
+tseek_status ts_chrome_track(chrome_worker *worker, const chrome_record *record,
+                             chrome_track_kind kind, uint32_t cat, uint32_t *track) {
+    tseek_text pid = chrome_value(record, CHROME_PID);
+    tseek_text tid = kind == CHROME_THREAD ? chrome_value(record, CHROME_TID) : ts_text_of("");
+    chrome_track_spelling spelling = {0};
+    if (pid.size > sizeof spelling.pid || tid.size > sizeof spelling.tid)
+        return look_up(worker, record, kind, track);
+    spelling.shape = (uint64_t)(kind == CHROME_ASYNC ? cat : 0) << 32 | pid.size << 16 |
+                     tid.size << 8 | (kind + 1u);
+    uint64_t hash = spell(pid, spelling.pid) * 3 + spell(tid, spelling.tid) +
+                    spelling.shape * 0xbf58476d1ce4e5b9;
+    chrome_known_track *known = &worker->tracks[hash >> (64 - CHROME_KNOWN_TRACK_BITS)];
+    if (TS_UNLIKELY(!same_spelling(&known->spelling, &spelling))) {
+        TS_TRY(look_up(worker, record, kind, &known->track));
+        known->spelling = spelling;
+    }
+    *track = known->track;
+    return TSEEK_OK;
+}
+
+tseek_status ts_chrome_note_metadata(chrome_worker *worker, const chrome_record *record,
+                                     uint64_t offset) {
+    static const struct {
+        const char *name, *member;
+        const char *suffix; /* which makes the subject from the pid; NULL for the thread's key */
+    } namers[] = {
+        {"thread_name", "name", NULL},
+        {"process_name", "name", CHROME_PROCESS_NAME},
+        {"process_labels", "labels", CHROME_PROCESS_LABELS},
+    };
+    chrome_note note = {.kind = CHROME_LANDMARK_METADATA, .offset = offset, .size = record->size};
+    TS_TRY(ts_chrome_note(worker, note, ts_text_of("")));
+    tseek_text name = chrome_string(record, CHROME_NAME, &worker->spare);
+    size_t i = 0;
+    while (i < TS_COUNT_OF(namers) && !ts_text_equal(name, ts_text_of(namers[i].name)))
+        i++;
+    if (i == TS_COUNT_OF(namers))
+        return TSEEK_OK;
+    tseek_text given = ts_chrome_member(chrome_value(record, CHROME_ARGS), namers[i].member);
+    if (!ts_chrome_is_scalar(given))
+        return TSEEK_OK;
+    if (namers[i].suffix) {
+        worker->text.size = 0;
+        ts_chrome_put_pid(worker, record);
+        ts_put_string(&worker->text, namers[i].suffix);
+    } else {
+        make_key(worker, record, CHROME_THREAD);
+    }
+    note = (chrome_note){.kind = CHROME_NOTE_NAME, .offset = offset, .size = worker->text.size};
+    ts_chrome_put_identifier(&worker->text, given);
+    TS_TRY(chrome_text_status(worker));
+    if (note.size > TS_MAX_NAME_BYTES || worker->text.size - note.size > TS_MAX_NAME_BYTES)
+        return ts_fail_at(worker->reading, TSEEK_E_LIMIT, 0, offset,
+                          "a track's key or name is longer than %d bytes", TS_MAX_NAME_BYTES);
+    return ts_chrome_note(worker, note, ts_buffer_text(&worker->text));
+}
