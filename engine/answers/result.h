@@ -19,7 +19,7 @@ typedef struct {
 } ts_answer;
 
 extern const ts_answer ts_answer_info, ts_answer_tracks, ts_answer_names, ts_answer_events,
-    ts_answer_count, ts_answer_verify, ts_answer_decode;
+    ts_answer_count, ts_answer_top, ts_answer_verify, ts_answer_decode;
 
 struct tseek_result {
     const ts_answer *answer;
@@ -61,10 +61,6 @@ TS_SETTER(ts_set_double, double)
 TS_SETTER(ts_set_bool, bool)
 TS_SETTER(ts_set_text, tseek_text)
 TS_SETTER(ts_set_mixed, tseek_mixed)
-
-static inline tseek_int128 ts_wide(ts_int128 value) {
-    return (tseek_int128){(uint64_t)value, (int64_t)(value >> 64)};
-}
 
 /* Accepts the NULL that ts_add_trace_column() may give. */
 void ts_set_trace(const tseek_result *result, tseek_column *column, const ts_member *member);

@@ -7,6 +7,10 @@
 __extension__ typedef __int128 ts_int128;
 __extension__ typedef unsigned __int128 ts_uint128;
 
+static inline tseek_int128 ts_wide(ts_int128 value) {
+    return (tseek_int128){(uint64_t)value, (int64_t)(value >> 64)};
+}
+
 #define TS_NONE UINT32_MAX /* no track, name, frame, file or row */
 
 #define TS_KIB ((size_t)1 << 10)

@@ -40,7 +40,8 @@ typedef struct {
     uint32_t flags; /* TSEEK_QUERY_* */
     unsigned threads;
     bool has_window, exact_names;
-    uint8_t kinds; /* a bit for each ts_kind */
+    bool with_children; /* nodes count that hold only children of selected spans */
+    uint8_t kinds;      /* a bit for each ts_kind */
     int64_t min_dur;
     uint64_t levels;
     ts_patterns grep, exclude, under;
@@ -70,6 +71,11 @@ void ts_selection_set_window(ts_selection *selection, ts_int128 from, ts_int128 
 tseek_status ts_note(ts_notes *notes, tseek_error *error, const char *format, ...) TS_PRINTF(3);
 void ts_notes_release(ts_notes *notes);
 
+static inline tseek_status ts_plan_check_cancelled(const ts_plan *plan, tseek_error *error) {
+    bool cancelled = plan->cancelled && plan->cancelled(plan->context);
+    return cancelled ? ts_fail(error, TSEEK_E_CANCELLED, "cancelled") : TSEEK_OK;
+}
+
 /* A time of the file's own clock as the query wants it given. */
 static inline int64_t ts_shown_time(const ts_plan *plan, const ts_member *member, int64_t time) {
     return plan->flags & TSEEK_QUERY_ABSOLUTE ? time + member->clock_origin
@@ -79,11 +85,14 @@ static inline int64_t ts_shown_time(const ts_plan *plan, const ts_member *member
 /* Whether a node of the time tree can hold a selected event. */
 static inline bool ts_selection_meets(const ts_plan *plan, const ts_selection *selection,
                                       const ts_node *node) {
+    uint64_t length = (uint64_t)node->extent.end - (uint64_t)node->extent.start;
+    bool may_hold_children = plan->with_children && node->extent.kinds & plan->kinds & 1 << TS_SPAN;
     return node->extent.start <= selection->last && node->extent.end >= selection->from &&
            node->extent.kinds & plan->kinds &&
-           (uint64_t)node->extent.end - (uint64_t)node->extent.start >= (uint64_t)plan->min_dur &&
            (node->track == TS_NONE || !selection->tracks || selection->tracks[node->track]) &&
-           ts_block_set_meets(&selection->blocks, node->level, node->position);
+           ((length >= (uint64_t)plan->min_dur &&
+             ts_block_set_meets(&selection->blocks, node->level, node->position)) ||
+            (may_hold_children && (selection->names || plan->min_dur)));
 }
 
 /* Whether the node lies within the window, and all other filters can be told from a cell's key. */

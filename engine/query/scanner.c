@@ -35,8 +35,7 @@ static void expect_bulk(const ts_plan *plan) {
 
 tseek_status ts_scanner_decode(ts_scanner *scanner, uint32_t block, unsigned wanted) {
     const ts_plan *plan = scanner->judge.plan;
-    if (plan->cancelled && plan->cancelled(plan->context))
-        return ts_fail(scanner->judge.error, TSEEK_E_CANCELLED, "cancelled");
+    TS_TRY(ts_plan_check_cancelled(plan, scanner->judge.error));
     if (++scanner->blocks_decoded == BULK_BLOCKS)
         expect_bulk(plan);
     uint64_t bytes = 0;

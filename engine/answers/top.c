@@ -1,0 +1,140 @@
+/* TSEEK_TOP. */
+#include "engine/answers/result.h"
+
+#include "engine/base/text.h"
+#include "engine/top/gather.h"
+#include "engine/top/ranking.h"
+
+typedef struct {
+    ts_grouping grouping;
+    ts_ranking ranking;
+    tseek_column *label;
+    ts_sorter *rows;
+    ts_buffer text, json;
+} top;
+
+static void add_key_column(tseek_result *result, const ts_part *part) {
+    bool is_json = part->kind == TS_PART_STACK || part->kind == TS_PART_ARG;
+    bool nullable =
+        part->kind == TS_PART_CAT || part->kind == TS_PART_CALLER || part->kind == TS_PART_ARG;
+    ts_add_column(result, part->spelling, is_json ? TSEEK_JSON : TSEEK_TEXT,
+                  (is_json ? 0 : TSEEK_COLUMN_LABEL) | (nullable ? TS_NULLABLE : 0));
+}
+
+static tseek_status start(tseek_result *result, const tseek_query *query, tseek_error *error) {
+    top *out = result->state;
+    TS_TRY(ts_grouping_parse(&out->grouping, query->by, error));
+    TS_TRY(ts_ranking_parse(&out->ranking, query, error));
+    for (size_t i = 0; i < out->grouping.parts.count; i++)
+        add_key_column(result, &out->grouping.parts.items[i]);
+    for (ts_figure figure = 0; figure < TS_FIGURES; figure++)
+        ts_add_column(result, ts_figure_names[figure],
+                      figure == TS_LONGEST ? TSEEK_INT64 : TSEEK_INT128,
+                      figure == TS_COUNT ? 0 : TSEEK_COLUMN_DURATION);
+    for (size_t i = 0; i < query->percentiles.count; i++) {
+        const char *name =
+            ts_arena_format(&out->grouping.texts, "p%s", query->percentiles.items[i]);
+        if (!name)
+            return ts_fail_memory(error);
+        ts_add_column(result, name, TSEEK_INT64, TSEEK_COLUMN_DURATION | TS_NULLABLE);
+    }
+    if (ts_groups_by(&out->grouping, TS_PART_TRACK))
+        out->label = ts_add_column(result, "track_name", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
+    return TSEEK_OK;
+}
+
+static tseek_status work_out(tseek_result *result, tseek_error *error) {
+    top *out = result->state;
+    ts_sorter *postings = NULL;
+    tseek_status status = ts_top_gather(&result->plan, &out->grouping,
+                                        out->ranking.percentile_count, &postings, error);
+    if (status == TSEEK_OK)
+        status = ts_rank_groups(&result->plan, &out->ranking, postings, &out->rows, error);
+    ts_sorter_close(postings);
+    return status;
+}
+
+static tseek_text take_stack(top *out, ts_cursor *key) {
+    out->json.size = 0;
+    for (tseek_text name; (name = ts_key_take_text(key, &out->text)).bytes;) {
+        ts_put_byte(&out->json, out->json.size ? ',' : '[');
+        ts_put_json_string(&out->json, name);
+    }
+    ts_put_byte(&out->json, ']');
+    return ts_buffer_text(&out->json);
+}
+
+/* The label in the first of these traces that has such a track. */
+static tseek_status set_label(tseek_result *result, tseek_text key, uint32_t first, uint32_t end,
+                              tseek_error *error) {
+    ts_track track = {.label = ts_text_of("")};
+    for (uint32_t id = TS_NONE; first < end && id == TS_NONE; first++) {
+        ts_index *index = &result->plan.selections[first].member->index;
+        TS_TRY(ts_index_find_track(index, key, &id, error));
+        if (id != TS_NONE)
+            TS_TRY(ts_index_track(index, id, &track, error));
+    }
+    ts_set_text(result, ((top *)result->state)->label, track.label);
+    return TSEEK_OK;
+}
+
+static tseek_status set_key(tseek_result *result, ts_cursor key, tseek_error *error) {
+    top *out = result->state;
+    tseek_text track = {0};
+    uint32_t first = 0, end = result->plan.count;
+    for (size_t i = 0; i < out->grouping.parts.count; i++) {
+        tseek_column *column = result->columns.items[i];
+        ts_part_kind kind = out->grouping.parts.items[i].kind;
+        if (kind == TS_PART_TRACE) {
+            first = (uint32_t)ts_key_take_number(&key);
+            end = first + 1;
+            ts_set_trace(result, column, result->plan.selections[first].member);
+            continue;
+        }
+        tseek_text text = kind == TS_PART_STACK   ? take_stack(out, &key)
+                          : kind == TS_PART_TRACK ? ts_key_take_track(&key, &out->text)
+                                                  : ts_key_take_text(&key, &out->text);
+        if (!text.bytes)
+            continue;
+        TS_TRY(ts_keep_text(result, &text, error));
+        ts_set_text(result, column, text);
+        track = kind == TS_PART_TRACK ? text : track;
+    }
+    TS_TRY(ts_buffer_status(&out->text, error));
+    TS_TRY(ts_buffer_status(&out->json, error));
+    return out->label ? set_label(result, track, first, end, error) : TSEEK_OK;
+}
+
+static tseek_status fill(tseek_result *result, tseek_error *error) {
+    top *out = result->state;
+    if (!out->rows)
+        TS_TRY(work_out(result, error));
+    for (; ts_result_has_room(result); result->rows++) {
+        const void *record;
+        tseek_text key;
+        tseek_status status = ts_sorter_next(out->rows, &record, &key, error);
+        if (status != TSEEK_OK)
+            return status;
+        TS_TRY(set_key(result, (ts_cursor){.base = (const uint8_t *)key.bytes, .size = key.size},
+                       error));
+        const ts_top_row *row = record;
+        tseek_column **column = result->columns.items + out->grouping.parts.count;
+        for (ts_figure figure = 0; figure < TS_LONGEST; figure++)
+            ts_set_wide(result, *column++, row->figures[figure]);
+        ts_set_int(result, *column++, (int64_t)row->figures[TS_LONGEST].low);
+        bool has_events = row->figures[TS_COUNT].low || row->figures[TS_COUNT].high;
+        for (size_t i = 0; has_events && i < out->ranking.percentile_count; i++)
+            ts_set_int(result, *column++, row->percentiles[i]);
+    }
+    return TSEEK_OK;
+}
+
+static void release(void *state) {
+    top *out = state;
+    ts_grouping_release(&out->grouping);
+    ts_sorter_close(out->rows);
+    ts_buffer_release(&out->text);
+    ts_buffer_release(&out->json);
+}
+
+const ts_answer ts_answer_top = {sizeof(top), start, fill, release};

@@ -1,0 +1,126 @@
+#include "engine/top/ranking.h"
+
+#include "engine/base/text.h"
+
+#define ONE_PERCENT UINT64_C(1000000000)
+
+const char *const ts_figure_names[TS_FIGURES] = {
+    [TS_COUNT] = "count", [TS_TOTAL] = "total", [TS_SELF] = "self", [TS_LONGEST] = "max"};
+
+static bool parse_percentile(const char *text, uint64_t *value) {
+    const char *digit = text;
+    for (*value = 0; *digit >= '0' && *digit <= '9' && digit - text < 3; digit++)
+        *value = *value * 10 + (uint64_t)(*digit - '0') * ONE_PERCENT;
+    if (digit > text && *digit == '.' && digit[1]) {
+        uint64_t place = ONE_PERCENT / 10;
+        for (digit++; *digit >= '0' && *digit <= '9' && place; digit++, place /= 10)
+            *value += (uint64_t)(*digit - '0') * place;
+    }
+    return digit > text && !*digit && *value <= 100 * ONE_PERCENT;
+}
+
+tseek_status ts_ranking_parse(ts_ranking *ranking, const tseek_query *query, tseek_error *error) {
+    ranking->signed_self = query->flags & TSEEK_QUERY_SIGNED_SELF;
+    const char *sort = query->sort ? query->sort : ts_figure_names[TS_SELF];
+    for (ranking->sorted_by = 0; strcmp(sort, ts_figure_names[ranking->sorted_by]) != 0;)
+        if (++ranking->sorted_by == TS_FIGURES)
+            return ts_fail(error, TSEEK_E_USAGE,
+                           "top is sorted by self, total, count or max, not \"%s\"", sort);
+
+    const char *const *texts = query->percentiles.items;
+    ranking->percentile_count = query->percentiles.count;
+    if (ranking->percentile_count > TS_MAX_PERCENTILES)
+        return ts_fail(error, TSEEK_E_USAGE, "more than %d percentiles", TS_MAX_PERCENTILES);
+    for (size_t i = 0; i < ranking->percentile_count; i++) {
+        if (!parse_percentile(texts[i], &ranking->percentiles[i]))
+            return ts_fail(error, TSEEK_E_USAGE,
+                           "\"%s\" is not a percentile; give one from 0 to 100, such as 50 or 99.9",
+                           texts[i]);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (ranking->percentiles[earlier] == ranking->percentiles[i])
+                return ts_fail(error, TSEEK_E_USAGE, "percentile %s is given twice", texts[i]);
+    }
+    return TSEEK_OK;
+}
+
+/* The group being added up. Its sums come first, then its durations from the shortest. */
+typedef struct {
+    const ts_ranking *ranking;
+    ts_buffer key;
+    ts_sums sums;
+    ts_uint128 count, shorter; /* all its events, and those whose durations have come */
+    ts_top_row row;
+} group;
+
+static void add_duration(group *open, int64_t dur, uint64_t events) {
+    /* The nearest rank is the least that has the percentile's share of events at or below it. */
+    for (size_t i = 0; i < open->ranking->percentile_count; i++)
+        if (!open->shorter ||
+            open->shorter * 100 * ONE_PERCENT < open->count * open->ranking->percentiles[i])
+            open->row.percentiles[i] = dur;
+    open->shorter += events;
+}
+
+static tseek_status close_group(group *open, ts_sorter *rows, tseek_error *error) {
+    ts_int128 self = (ts_int128)((ts_uint128)open->sums.total - (ts_uint128)open->sums.children);
+    const ts_int128 figures[TS_FIGURES] = {[TS_COUNT] = (ts_int128)open->count,
+                                           [TS_TOTAL] = open->sums.total,
+                                           [TS_SELF] =
+                                               open->ranking->signed_self ? self : TS_MAX(self, 0),
+                                           [TS_LONGEST] = open->sums.longest};
+    for (size_t i = 0; i < TS_FIGURES; i++)
+        open->row.figures[i] = ts_wide(figures[i]);
+    tseek_int128 measure = open->row.figures[open->ranking->sorted_by];
+    open->row.order[0] = ~ts_key_of_signed(measure.high);
+    open->row.order[1] = ~measure.low;
+    TS_TRY(ts_buffer_status(&open->key, error));
+    TS_TRY(ts_sorter_add_text(rows, 0, &open->row, ts_buffer_text(&open->key), error));
+    open->key.size = 0;
+    open->sums = (ts_sums){0};
+    open->count = open->shorter = 0;
+    return TSEEK_OK;
+}
+
+static tseek_status add_up(const ts_plan *plan, group *open, ts_sorter *postings, ts_sorter *rows,
+                           tseek_error *error) {
+    for (uint64_t taken = 1;; taken++) {
+        const void *record;
+        tseek_text text;
+        tseek_status status = ts_sorter_next(postings, &record, &text, error);
+        if (status != TSEEK_OK)
+            return status == TSEEK_END && open->key.size ? close_group(open, rows, error) : status;
+        if (taken % TS_MAX_BLOCK_ROWS == 0)
+            TS_TRY(ts_plan_check_cancelled(plan, error));
+        ts_posting posting;
+        memcpy(&posting, record, sizeof posting);
+        tseek_text key = {text.bytes, posting.key_size};
+        if (open->key.size && !ts_text_equal(key, ts_buffer_text(&open->key)))
+            TS_TRY(close_group(open, rows, error));
+        if (!open->key.size)
+            ts_put(&open->key, key.bytes, key.size);
+        TS_TRY(ts_buffer_status(&open->key, error));
+        if (text.size > key.size) {
+            ts_cursor dur = (ts_cursor){.base = (const uint8_t *)text.bytes + key.size,
+                                        .size = text.size - key.size};
+            add_duration(open, (int64_t)ts_key_take_number(&dur), posting.sums.count);
+        } else {
+            ts_sums_add(&open->sums, &posting.sums);
+            open->count += posting.sums.count;
+        }
+    }
+}
+
+tseek_status ts_rank_groups(const ts_plan *plan, const ts_ranking *ranking, ts_sorter *postings,
+                            ts_sorter **rows, tseek_error *error) {
+    size_t size = offsetof(ts_top_row, percentiles) + ranking->percentile_count * sizeof(int64_t);
+    TS_TRY(ts_sorter_open((ts_sorter_shape){.record_size = size,
+                                            .key_words = 2,
+                                            .has_text = true,
+                                            .budget = plan->trace->request.memory / 4,
+                                            .folder = plan->selections->member->spill_folder},
+                          rows, error));
+    group open = {.ranking = ranking};
+    tseek_status status = add_up(plan, &open, postings, *rows, error);
+    ts_buffer_release(&open.key);
+    return status < 0 ? status : TSEEK_OK;
+}

@@ -1,0 +1,31 @@
+/* Adds up each group's postings into one row, and puts the rows in order. */
+#ifndef TS_RANKING_H
+#define TS_RANKING_H
+
+#include "engine/top/ledger.h"
+
+typedef enum { TS_COUNT, TS_TOTAL, TS_SELF, TS_LONGEST, TS_FIGURES } ts_figure;
+extern const char *const ts_figure_names[TS_FIGURES];
+
+enum { TS_MAX_PERCENTILES = 100 };
+
+typedef struct {
+    ts_figure sorted_by;
+    bool signed_self;
+    size_t percentile_count;
+    uint64_t percentiles[TS_MAX_PERCENTILES]; /* in billionths of a percent */
+} ts_ranking;
+
+/* The sorter's record, which has only the percentiles asked for. Its text is the group's key. */
+typedef struct {
+    uint64_t order[2];
+    tseek_int128 figures[TS_FIGURES];
+    int64_t percentiles[TS_MAX_PERCENTILES]; /* only if the count is above 0 */
+} ts_top_row;
+
+tseek_status ts_ranking_parse(ts_ranking *ranking, const tseek_query *query, tseek_error *error);
+/* Close *rows even after a failure. */
+tseek_status ts_rank_groups(const ts_plan *plan, const ts_ranking *ranking, ts_sorter *postings,
+                            ts_sorter **rows, tseek_error *error);
+
+#endif
