@@ -97,13 +97,17 @@ static tseek_status grow(ts_dictionary *dictionary, tseek_error *error) {
 
 tseek_status ts_dictionary_add(ts_dictionary *dictionary, tseek_text text, uint32_t *id,
                                tseek_error *error) {
-    if (dictionary->count >= dictionary->slots.size / 8 / 4 * 3)
-        TS_TRY(grow(dictionary, error));
-    uint64_t hash = ts_hash(text, dictionary->seed), slot, held;
-    TS_TRY(probe(dictionary, hash, &text, &slot, &held, error));
+    uint64_t hash = ts_hash(text, dictionary->seed), slot = 0, held = 0;
+    if (dictionary->slots.size)
+        TS_TRY(probe(dictionary, hash, &text, &slot, &held, error));
     if (!held) {
         if (dictionary->count == TS_MAX_NAMES)
             return ts_fail(error, TSEEK_E_LIMIT, "more than %d distinct names", TS_MAX_NAMES);
+        /* Only a new text grows the table, so that the same texts always give the same slots. */
+        if (dictionary->count >= dictionary->slots.size / 8 / 4 * 3) {
+            TS_TRY(grow(dictionary, error));
+            TS_TRY(probe(dictionary, hash, NULL, &slot, &held, error));
+        }
         TS_TRY(ts_store_append(&dictionary->texts, text.bytes, text.size, error));
         TS_TRY(ts_store_append(&dictionary->ends, &dictionary->texts.size, 8, error));
         held = hash >> 32 << 32 | ++dictionary->count;
