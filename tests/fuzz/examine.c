@@ -11,7 +11,7 @@ enum { MOST_ROWS = 4096 }; /* a few bytes can stand for billions of events */
 typedef struct {
     int64_t start, dur;
     uint64_t identity; /* a hash of the whole row */
-    bool timed;              /* a span or sample */
+    bool timed;        /* a span or sample */
 } listed;
 
 typedef struct {
@@ -63,11 +63,12 @@ static void take_row(const tseek_result *result, size_t row, reply *into) {
     if (!into->events)
         return;
     tseek_text kind = text_at(tseek_column_named(result, "kind"), row);
-    into->events[into->rows] = (listed){
-        .start = (int64_t)number_at(tseek_column_named(result, "start"), row),
-        .dur = (int64_t)number_at(tseek_column_named(result, "dur"), row),
-        .identity = identity,
-        .timed = ts_text_equal(kind, FUZZ_TEXT("span")) || ts_text_equal(kind, FUZZ_TEXT("sample"))};
+    into->events[into->rows] =
+        (listed){.start = (int64_t)number_at(tseek_column_named(result, "start"), row),
+                 .dur = (int64_t)number_at(tseek_column_named(result, "dur"), row),
+                 .identity = identity,
+                 .timed = ts_text_equal(kind, FUZZ_TEXT("span")) ||
+                          ts_text_equal(kind, FUZZ_TEXT("sample"))};
 }
 
 static reply ask(const tseek_trace *trace, tseek_question question, tseek_query query, reply into) {
@@ -78,8 +79,8 @@ static reply ask(const tseek_trace *trace, tseek_question question, tseek_query 
     for (size_t rows; status == TSEEK_OK && (status = tseek_next(result, &rows, &error)) == 0;)
         for (size_t row = 0; row < rows; row++, into.rows++)
             take_row(result, row, &into);
-    fuzz_require(status == TSEEK_END || status == TSEEK_E_USAGE, "question %d gave %d: %s", question, status,
-                 tseek_error_message(error));
+    fuzz_require(status == TSEEK_END || status == TSEEK_E_USAGE, "question %d gave %d: %s",
+                 question, status, tseek_error_message(error));
     tseek_error_free(error);
     tseek_result_close(result);
     return into;
@@ -119,7 +120,7 @@ static void check_slice(const tseek_trace *trace, tseek_query query) {
     ts_buffer json = {0};
     ask(trace, TSEEK_SLICE, query, (reply){.joined = &json});
     if (json.size)
-    fuzz_require_json(ts_buffer_text(&json));
+        fuzz_require_json(ts_buffer_text(&json));
     ts_buffer_release(&json);
 }
 
@@ -164,4 +165,10 @@ bool fuzz_examine(const char *name, const char *reader, const char *option) {
     cross_examine(trace);
     tseek_close(trace);
     return true;
+}
+
+void fuzz_examine_file(tseek_text content, const char *reader, const char *option) {
+    fuzz_write("trace", content);
+    if (!fuzz_examine("trace", NULL, option))
+        fuzz_examine("trace", reader, option);
 }

@@ -20,6 +20,7 @@ typedef struct {
     X(symbian_pi)                                                                                  \
     X(symbol_file)                                                                                 \
     X(prox_stats)                                                                                  \
+    X(chrome_json)                                                                                 \
     X(index_file)                                                                                  \
     X(time_text)                                                                                   \
     X(batch_lines)                                                                                 \
@@ -56,6 +57,8 @@ tseek_trace *fuzz_open(const char *name, const char *reader, const char *option,
 /* Indexes the trace, asks every question, and holds the answers against each other. Gives false if
  * the trace is refused. */
 bool fuzz_examine(const char *name, const char *reader, const char *option);
+/* Detection has the first try, and the reader is then forced on what that refuses. */
+void fuzz_examine_file(tseek_text content, const char *reader, const char *option);
 /* Prints answers to many questions, in every format, and drops them. Any of them may fail. */
 void fuzz_print_answers(const tseek_trace *trace);
 void fuzz_require_json(tseek_text text);

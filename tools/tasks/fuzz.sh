@@ -32,7 +32,7 @@ for target in "${targets[@]}"; do
     if FUZZ_TARGET=$target FUZZ_SEEDS=$folder/corpus build-fuzz/traceseek-fuzz "$folder/corpus" \
         -max_total_time="$seconds" -timeout=60 -malloc_limit_mb=256 -close_fd_mask=2 \
         -entropic_scale_per_exec_time=1 -artifact_prefix="$folder/" >"$folder/log" 2>&1; then
-        tail -n 2 "$folder/log"
+        tail -n 1 "$folder/log"
     else
         grep -v '^#[0-9]' "$folder/log" | tail -n 60
         echo "Once this is fixed, keep the input in tests/fuzz/finds/$target/."

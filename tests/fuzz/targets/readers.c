@@ -3,15 +3,8 @@
 
 #include <stdio.h>
 
-/* Detection has the first try, and the reader is then forced on what that refuses. */
-static void examine_file(tseek_text input, const char *reader, const char *option) {
-    fuzz_write("trace", input);
-    if (!fuzz_examine("trace", NULL, option))
-        fuzz_examine("trace", reader, option);
-}
-
 static void run_easy(tseek_text input) {
-    examine_file(input, "easy-profiler", NULL);
+    fuzz_examine_file(input, "easy-profiler", NULL);
 }
 
 static void seed_easy(fuzz_consumer *take) {
@@ -25,7 +18,7 @@ static void seed_easy(fuzz_consumer *take) {
 const fuzz_target fuzz_easy_profiler = {"easy_profiler", run_easy, seed_easy};
 
 static void run_prox(tseek_text input) {
-    examine_file(input, "prox-stats", NULL);
+    fuzz_examine_file(input, "prox-stats", NULL);
 }
 
 static void seed_prox(fuzz_consumer *take) {
@@ -49,7 +42,7 @@ static void run_symbian(tseek_text input) {
     static const char *const options[] = {NULL, "stream=gpp", "interval=7ms"};
     size_t choice = input.size % (TS_COUNT_OF(options) + 1);
     if (choice < TS_COUNT_OF(options)) {
-        examine_file(input, "symbian-pi", options[choice]);
+        fuzz_examine_file(input, "symbian-pi", options[choice]);
         return;
     }
     fuzz_write("trace", input);
@@ -59,8 +52,9 @@ static void run_symbian(tseek_text input) {
 
 static void seed_symbian(fuzz_consumer *take) {
     for (uint64_t seed = 1; seed <= 8; seed++)
-        fuzz_take_generated(take, seed % 2 ? generate_symbian : generate_symbian_gfc,
-                            (generate_request){NULL, seed, seed < 7 ? 12 * seed : 1400, 4, FUNCTIONS});
+        fuzz_take_generated(
+            take, seed % 2 ? generate_symbian : generate_symbian_gfc,
+            (generate_request){NULL, seed, seed < 7 ? 12 * seed : 1400, 4, FUNCTIONS});
     take(FUZZ_TEXT("\020Bappea_V1.00_GFC\x84\x84\1\0\x80\0\x80\1\x81\0\x80\xff\0\3"));
     take(FUZZ_TEXT("\020Bappea_V0.91_GFC\x84\x84\1\0\x80\0\x80\1\x81\0\x80\xff\0\3"));
     take(FUZZ_TEXT("\026Bappea_GPP_V2.00#CPU#1\x83\x81\x82\1p\1t\x80\x85\x84"));
