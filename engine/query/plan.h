@@ -5,6 +5,8 @@
 #include "engine/query/pattern.h"
 #include "engine/trace/trace.h"
 
+#define TS_FOREVER ((ts_int128)1 << 100) /* the end of a window that has none */
+
 /* Verdicts on names and frames are worked out when first needed, by any thread. */
 typedef _Atomic uint8_t ts_verdict;
 enum { TS_UNJUDGED, TS_NO, TS_YES };
@@ -15,7 +17,7 @@ typedef struct {
     bool is_empty;
     /* The window on the file's own clock, cut to the trace, with `last` as its last nanosecond. */
     int64_t from, last;
-    ts_int128 asked_from;                                  /* before it was cut */
+    ts_int128 asked_from, asked_to;                        /* before it was cut */
     bool *tracks;                                          /* by id; NULL: all */
     ts_verdict *names, *cats, *under_names, *under_frames; /* by id; NULL without that filter */
     ts_block_set blocks;                                   /* that can hold the tracks and names */

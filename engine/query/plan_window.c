@@ -7,11 +7,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define FOREVER ((ts_int128)1 << 100)
-
 void ts_selection_set_window(ts_selection *selection, ts_int128 from, ts_int128 to) {
     const ts_extent *extent = &selection->member->index.facts.extent;
     selection->asked_from = from;
+    selection->asked_to = to;
     selection->is_empty = !extent->events || to < from || from > extent->end || to <= extent->start;
     selection->from = selection->is_empty ? INT64_MAX : (int64_t)TS_MAX(from, extent->start);
     selection->last = selection->is_empty ? INT64_MIN : (int64_t)TS_MIN(to - 1, extent->end);
@@ -44,7 +43,7 @@ static tseek_status check_times(const tseek_query *query, tseek_error *error) {
 static void set_times(const ts_plan *plan, ts_selection *selection, const tseek_query *query) {
     const ts_member *member = selection->member;
     ts_int128 from = on_own_clock(plan->trace, member, query->from);
-    ts_int128 to = query->to.anchor ? on_own_clock(plan->trace, member, query->to) : FOREVER;
+    ts_int128 to = query->to.anchor ? on_own_clock(plan->trace, member, query->to) : TS_FOREVER;
     if (query->length && query->to.anchor)
         from = to - query->length;
     else if (query->length)
@@ -141,7 +140,7 @@ static tseek_status set_during_everywhere(ts_plan *plan, const tseek_query *quer
         most = TS_MAX(most, count);
         found |= status == TSEEK_OK;
         if (status == TSEEK_END) {
-            ts_selection_set_window(selection, FOREVER, FOREVER);
+            ts_selection_set_window(selection, TS_FOREVER, TS_FOREVER);
             TS_TRY(ts_note(plan->notes, error,
                            "%s: it has no such span \"%s\", so it gives no rows",
                            ts_path_shown(selection->member->given), query->during));

@@ -1,0 +1,121 @@
+/* TSEEK_OVERVIEW. */
+#include "engine/answers/result.h"
+
+#include "engine/overview/picture.h"
+
+enum { MOST_PIXELS = 1000000 };
+
+typedef struct {
+    tseek_column *trace, *track, *label, *kind, *depth, *start, *dur, *name, *merged, *min, *max,
+        *from, *to;
+    ts_int128 axis_from, axis_to; /* the stretch that the pixels divide */
+    int64_t grain;
+    uint32_t opened; /* selections */
+    ts_picture picture;
+    uint32_t rank; /* of `latest` */
+    ts_track latest;
+} overview;
+
+/* With `during` each trace has a window of its own, and the picture spans them all. */
+static void find_stretch(const ts_plan *plan, overview *out) {
+    bool found = false;
+    for (const ts_selection *each = plan->selections; each < plan->selections + plan->count;
+         each++) {
+        if (each->is_empty)
+            continue;
+        ts_int128 shift = (ts_int128)each->member->lead - each->member->index.facts.extent.start;
+        ts_int128 from = each->asked_from + shift;
+        ts_int128 to = each->asked_to == TS_FOREVER ? plan->trace->length : each->asked_to + shift;
+        out->axis_from = found ? TS_MIN(out->axis_from, from) : from;
+        out->axis_to = found ? TS_MAX(out->axis_to, to) : to;
+        found = true;
+    }
+}
+
+static int64_t saturated(ts_int128 value) {
+    return (int64_t)TS_MAX(TS_MIN(value, INT64_MAX), INT64_MIN);
+}
+
+static tseek_status start_overview(tseek_result *result, const tseek_query *query,
+                                   tseek_error *error) {
+    overview *out = result->state;
+    if (!query->pixels || query->pixels > MOST_PIXELS)
+        return ts_fail(error, TSEEK_E_USAGE, "an overview is from 1 to %d pixels wide",
+                       MOST_PIXELS);
+    find_stretch(&result->plan, out);
+    out->grain = saturated((out->axis_to - out->axis_from) / query->pixels);
+    out->trace = ts_add_trace_column(result);
+    out->track = ts_add_column(result, "track", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
+    out->label = ts_add_column(result, "track_name", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
+    out->kind = ts_add_column(result, "kind", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
+    out->depth = ts_add_column(result, "depth", TSEEK_INT64, 0);
+    out->start = ts_add_column(result, "start", TSEEK_INT64, TSEEK_COLUMN_TIME);
+    out->dur = ts_add_column(result, "dur", TSEEK_INT64, TSEEK_COLUMN_DURATION);
+    out->name = ts_add_column(result, "name", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
+    out->merged = ts_add_column(result, "merged", TSEEK_BOOL, 0);
+    out->min = ts_add_column(result, "min", TSEEK_DOUBLE, TS_NULLABLE);
+    out->max = ts_add_column(result, "max", TSEEK_DOUBLE, TS_NULLABLE);
+    out->from = ts_add_column(result, "from", TSEEK_INT64, TSEEK_COLUMN_TIME);
+    out->to = ts_add_column(result, "to", TSEEK_INT64, TSEEK_COLUMN_TIME);
+    return TSEEK_OK;
+}
+
+static tseek_status set_mark(tseek_result *result, ts_member *member, const ts_mark *mark,
+                             tseek_error *error) {
+    overview *out = result->state;
+    ts_index *index = &member->index;
+    if (out->rank != ts_lane_track(mark->lane)) {
+        uint32_t id;
+        out->rank = ts_lane_track(mark->lane);
+        TS_TRY(ts_index_track_of_rank(index, out->rank, &id, error));
+        TS_TRY(ts_index_track(index, id, &out->latest, error));
+    }
+    tseek_text name;
+    TS_TRY(ts_index_name(index, mark->name, &name, error));
+    unsigned kind = ts_lane_kind(mark->lane);
+    int64_t shown_start = ts_shown_time(&result->plan, member, index->facts.extent.start);
+    ts_set_trace(result, out->trace, member);
+    ts_set_text(result, out->track, out->latest.key);
+    ts_set_text(result, out->label, out->latest.label);
+    ts_set_text(result, out->kind, ts_kind_names[kind]);
+    ts_set_int(result, out->depth, kind == TS_COUNTER ? 0 : ts_lane_level(mark->lane));
+    ts_set_int(result, out->start, shown_start + mark->start);
+    ts_set_int(result, out->dur, mark->end - mark->start);
+    ts_set_text(result, out->name, name);
+    ts_set_bool(result, out->merged, mark->form != TS_SINGLE);
+    if (kind == TS_COUNTER && mark->min <= mark->max) {
+        ts_set_double(result, out->min, mark->min);
+        ts_set_double(result, out->max, mark->max);
+    }
+    ts_set_int(result, out->from, saturated(out->axis_from - member->lead + shown_start));
+    ts_set_int(result, out->to, saturated(out->axis_to - member->lead + shown_start));
+    result->rows++;
+    return TSEEK_OK;
+}
+
+static tseek_status fill_overview(tseek_result *result, tseek_error *error) {
+    overview *out = result->state;
+    const ts_plan *plan = &result->plan;
+    while (ts_result_has_room(result)) {
+        ts_mark mark;
+        tseek_status status = ts_picture_next(&out->picture, &mark, error);
+        if (status == TSEEK_OK) {
+            TS_TRY(set_mark(result, plan->selections[out->opened - 1].member, &mark, error));
+            continue;
+        }
+        if (status < 0 || out->opened == plan->count)
+            return status;
+        ts_picture_close(&out->picture);
+        out->rank = TS_NONE;
+        TS_TRY(ts_picture_open(&out->picture, plan, &plan->selections[out->opened++], out->grain,
+                               error));
+    }
+    return TSEEK_OK;
+}
+
+static void release_overview(void *state) {
+    ts_picture_close(&((overview *)state)->picture);
+}
+
+const ts_answer ts_answer_overview = {sizeof(overview), start_overview, fill_overview,
+                                      release_overview};

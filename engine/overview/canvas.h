@@ -1,0 +1,43 @@
+/* Holds the latest mark of each lane, for as long as others can join it. */
+#ifndef TS_CANVAS_H
+#define TS_CANVAS_H
+
+#include "engine/overview/mark.h"
+
+enum { TS_CANVAS_BITS = 13, TS_CANVAS_LANES = 1 << (TS_CANVAS_BITS - 1) };
+
+/* Fill in the first three fields and zero the rest. Marks may come in any order, but the more
+ * orderly they are, the fewer go to the sink. */
+typedef struct {
+    ts_scale scale;
+    tseek_status (*sink)(void *context, const ts_mark *mark);
+    void *context;
+    size_t count;
+    uint16_t slots[1 << TS_CANVAS_BITS]; /* a position in `open`, which counts from 1; or 0 */
+    ts_mark open[TS_CANVAS_LANES + 1];
+} ts_canvas;
+
+/* Passes on all the marks that it holds. */
+tseek_status ts_canvas_flush(ts_canvas *canvas);
+tseek_status ts_canvas_open_lane(ts_canvas *canvas, ts_mark mark);
+
+static TS_ALWAYS_INLINE uint16_t *ts_canvas_slot(ts_canvas *canvas, uint64_t lane) {
+    size_t slot = lane * 0x9e3779b97f4a7c15 >> (64 - TS_CANVAS_BITS);
+    while (canvas->slots[slot] && canvas->open[canvas->slots[slot]].lane != lane)
+        slot = (slot + 1) % TS_COUNT_OF(canvas->slots);
+    return &canvas->slots[slot];
+}
+
+static TS_ALWAYS_INLINE tseek_status ts_canvas_add(ts_canvas *canvas, ts_mark mark) {
+    uint16_t position = *ts_canvas_slot(canvas, mark.lane);
+    if (TS_UNLIKELY(!position))
+        return ts_canvas_open_lane(canvas, mark);
+    ts_mark *open = &canvas->open[position];
+    if (TS_LIKELY(ts_mark_join(open, &mark, &canvas->scale)))
+        return TSEEK_OK;
+    tseek_status status = canvas->sink(canvas->context, open);
+    *open = mark;
+    return status;
+}
+
+#endif

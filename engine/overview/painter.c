@@ -1,0 +1,175 @@
+#include "engine/overview/painter.h"
+
+#include "engine/answers/number.h"
+
+#include <math.h>
+
+ts_painter *ts_painter_open(const ts_plan *plan, const ts_selection *selection, unsigned worker,
+                            tseek_error *error) {
+    ts_painter *painter = calloc(1, sizeof *painter);
+    if (painter) {
+        ts_scanner_init(&painter->scanner, plan, worker);
+        ts_scanner_bind(&painter->scanner, selection, error);
+    }
+    return painter;
+}
+
+void ts_painter_close(ts_painter *painter) {
+    if (!painter)
+        return;
+    ts_scanner_release(&painter->scanner);
+    free(painter->stack.items);
+    free(painter->trail.items);
+    free(painter);
+}
+
+/* Even an event without a duration has a vote. */
+static TS_ALWAYS_INLINE ts_mark mark_of(uint64_t lane, int64_t start, int64_t end, uint32_t name) {
+    uint64_t lead = (uint64_t)(end - start) + 1;
+    return (ts_mark){.lane = lane, .start = start, .end = end, .name = name, .lead = lead};
+}
+
+/* ---- Samples: a frame is painted once the stack no longer holds it ---- */
+
+static ts_known_frame frame_below(const ts_known_frame *caller, uint32_t name) {
+    uint64_t path = (uint64_t)(caller->lineage + 1) << 32 | name;
+    path *= 0x9e3779b97f4a7c15;
+    return (ts_known_frame){.parent = caller->key - 1,
+                            .name = name,
+                            .depth = caller->depth + 1,
+                            .lineage = (uint32_t)((path ^ path >> 32) * 0xd6e8feb86659fd93 >> 32)};
+}
+
+static ts_known_frame *frame_slot(ts_painter *painter, uint32_t id) {
+    return &painter->frames[id % TS_COUNT_OF(painter->frames)];
+}
+
+static const ts_known_frame above_all = {.depth = UINT32_MAX};
+
+static tseek_status learn_frame(ts_painter *painter, uint32_t id, ts_known_frame *known) {
+    tseek_error *error = painter->scanner.judge.error;
+    painter->trail.count = 0;
+    for (ts_frame frame; id != TS_NONE && frame_slot(painter, id)->key != id + 1;
+         id = frame.parent) {
+        TS_TRY(ts_index_frame(ts_scanner_index(&painter->scanner), id, &frame, error));
+        if (!TS_PUSH(&painter->trail, (ts_known_frame){.key = id + 1, .name = frame.name}))
+            return ts_fail_memory(error);
+    }
+    *known = id == TS_NONE ? above_all : *frame_slot(painter, id);
+    while (painter->trail.count) {
+        const ts_known_frame *step = &painter->trail.items[--painter->trail.count];
+        *known = frame_below(known, step->name);
+        known->key = step->key;
+        *frame_slot(painter, step->key - 1) = *known;
+    }
+    return TSEEK_OK;
+}
+
+static TS_ALWAYS_INLINE tseek_status find_frame(ts_painter *painter, uint32_t id,
+                                                ts_known_frame *known) {
+    *known = id == TS_NONE ? above_all : *frame_slot(painter, id);
+    return TS_LIKELY(known->key == id + 1) ? TSEEK_OK : learn_frame(painter, id, known);
+}
+
+static TS_ALWAYS_INLINE tseek_status paint_frame(ts_painter *painter, uint32_t depth) {
+    uint64_t levels = painter->scanner.judge.plan->levels;
+    if (levels && depth >= levels)
+        return TSEEK_OK;
+    const ts_open_frame *frame = &painter->stack.items[depth];
+    ts_mark mark = mark_of(ts_lane(painter->stack_track, TS_SAMPLE, depth), frame->start,
+                           painter->stack_end, frame->name);
+    mark.lineage = frame->lineage;
+    return ts_canvas_add(&painter->canvas, mark);
+}
+
+static tseek_status cut_stack(ts_painter *painter, size_t height) {
+    while (painter->stack.count > height)
+        TS_TRY(paint_frame(painter, (uint32_t)--painter->stack.count));
+    return TSEEK_OK;
+}
+
+static tseek_status paint_sample(ts_painter *painter, uint32_t track, int64_t start, int64_t end,
+                                 uint32_t name, uint32_t callers) {
+    ts_known_frame frame;
+    TS_TRY(find_frame(painter, callers, &frame));
+    frame = frame_below(&frame, name);
+    size_t height = (size_t)frame.depth + 1;
+    bool follows = track == painter->stack_track && start == painter->stack_end;
+    TS_TRY(cut_stack(painter, follows ? height : 0));
+    if (!TS_RESERVE(&painter->stack, height))
+        return ts_fail_memory(painter->scanner.judge.error);
+    while (frame.depth != above_all.depth) {
+        ts_open_frame *open = &painter->stack.items[frame.depth];
+        if (frame.depth < painter->stack.count) {
+            if (open->lineage == frame.lineage && open->name == frame.name)
+                break;
+            TS_TRY(paint_frame(painter, frame.depth));
+        }
+        *open = (ts_open_frame){start, frame.name, frame.lineage};
+        TS_TRY(find_frame(painter, frame.parent, &frame));
+    }
+    painter->stack.count = height;
+    painter->stack_track = track;
+    painter->stack_end = end;
+    return TSEEK_OK;
+}
+
+/* ---- Blocks ---- */
+
+static tseek_status paint_any(ts_painter *painter, const ts_batch *batch, size_t row,
+                              int64_t origin) {
+    ts_event event = ts_batch_event(batch, row);
+    int64_t start = event.start - origin, end = start + (event.end - event.start) * event.repeat;
+    if (event.kind == TS_SAMPLE)
+        return paint_sample(painter, event.track, start, end, event.name, event.callers);
+    bool is_counter = event.kind == TS_COUNTER;
+    ts_mark mark = mark_of(ts_lane(event.track, event.kind, is_counter ? event.name : event.depth),
+                           start, end, event.name);
+    mark.form = event.repeat > 1 ? TS_CROWD : TS_SINGLE;
+    if (is_counter) {
+        ts_number number = ts_number_of(&event);
+        bool is_finite = number.type != TS_NO_NUMBER && isfinite(number.real);
+        mark.min = is_finite ? number.real : INFINITY;
+        mark.max = is_finite ? number.real : -INFINITY;
+    }
+    return ts_canvas_add(&painter->canvas, mark);
+}
+
+static tseek_status paint_block(ts_painter *painter, const ts_node *block) {
+    ts_scanner *scanner = &painter->scanner;
+    unsigned values = block->extent.kinds & 1 << TS_COUNTER ? TS_HAS_VALUE : 0;
+    TS_TRY(ts_scanner_select(scanner, block->position, TS_HAS_TREE | values));
+    const ts_batch batch = scanner->decoder.batch;
+    const uint8_t *keep = scanner->keep.items;
+    int64_t origin = ts_scanner_index(scanner)->facts.extent.start;
+    bool is_plain = (batch.columns & (TS_HAS_TRACK | TS_HAS_REPEAT | TS_HAS_TREE)) == TS_HAS_TREE;
+    for (size_t row = 0; row < batch.count; row++) {
+        if (!keep[row])
+            continue;
+        if (is_plain && batch.kind[row] == TS_SPAN)
+            TS_TRY(ts_canvas_add(&painter->canvas,
+                                 mark_of(ts_lane(batch.only_track, TS_SPAN, batch.depth[row]),
+                                         batch.start[row] - origin, batch.end[row] - origin,
+                                         batch.name[row])));
+        else
+            TS_TRY(paint_any(painter, &batch, row, origin));
+    }
+    return TSEEK_OK;
+}
+
+tseek_status ts_paint_group(ts_painter *painter, const ts_node *group, uint64_t *rows) {
+    const ts_judge *judge = &painter->scanner.judge;
+    ts_node blocks[TS_GROUP_BLOCKS];
+    size_t count;
+    *rows = 0;
+    TS_TRY(ts_index_children(ts_scanner_index(&painter->scanner), group, blocks, &count,
+                             judge->error));
+    for (const ts_node *block = blocks; block < blocks + count; block++) {
+        if (!ts_selection_meets(judge->plan, judge->selection, block))
+            continue;
+        TS_TRY(paint_block(painter, block));
+        *rows += painter->scanner.decoder.batch.count;
+    }
+    TS_TRY(cut_stack(painter, 0));
+    return ts_canvas_flush(&painter->canvas);
+}
