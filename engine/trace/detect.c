@@ -79,6 +79,5 @@ tseek_status ts_detect(const ts_request *request, ts_path path, const ts_stamp *
     tseek_status status = choose(request, probe, reader, whole_folder);
     ts_source_close(probe.source);
     ts_buffer_release(&spare);
-    TS_TRY(status);
-    return ts_request_check_options(request, *reader, error);
+    return status;
 }

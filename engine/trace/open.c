@@ -41,11 +41,26 @@ static tseek_status open_members(void *shared, unsigned worker, tseek_error *err
     return TSEEK_OK;
 }
 
+/* Among traces of several formats, an option is for those whose reader has it. */
+static tseek_status check_options(const tseek_trace *trace, tseek_error *error) {
+    for (size_t i = 0; i < trace->request.options.count; i++) {
+        const char *key = trace->request.options.items[i].key;
+        const ts_reader *likeliest = trace->members->reader;
+        for (uint32_t n = 0; n < trace->count && !ts_reader_option_named(likeliest, key); n++)
+            if (trace->members[n].reader->options)
+                likeliest = trace->members[n].reader;
+        if (!ts_reader_option_named(likeliest, key))
+            return ts_refuse_option(likeliest, key, error);
+    }
+    return TSEEK_OK;
+}
+
 static tseek_status open_indexes(tseek_trace *trace, const char *const *paths, tseek_error *error) {
     opening job = {.trace = trace, .paths = paths};
     unsigned threads = trace->request.threads, missing = 0;
     TS_TRY(ts_parallel(TS_MIN(threads, trace->count / TRACES_PER_FINDER + 1), open_members, &job,
                        error));
+    TS_TRY(check_options(trace, error));
     for (uint32_t i = 0; i < trace->count; i++)
         missing += !trace->members[i].is_open;
     if (!missing)

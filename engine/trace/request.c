@@ -42,7 +42,7 @@ void ts_put_reader_names(ts_buffer *out) {
         ts_put_format(out, "%s%s", i ? ", " : "", ts_readers[i]->name);
 }
 
-static const ts_reader_option *option_of(const ts_reader *reader, const char *key) {
+const ts_reader_option *ts_reader_option_named(const ts_reader *reader, const char *key) {
     for (const ts_reader_option *option = reader->options; option && option->key; option++)
         if (strcmp(option->key, key) == 0)
             return option;
@@ -57,27 +57,20 @@ static tseek_status refuse(ts_buffer *message, tseek_error *error) {
     return status;
 }
 
-tseek_status ts_request_check_options(const ts_request *request, const ts_reader *reader,
-                                      tseek_error *error) {
-    for (size_t i = 0; i < request->options.count; i++) {
-        const char *key = request->options.items[i].key;
-        if (option_of(reader, key))
-            continue;
-        ts_buffer message = {0};
-        ts_put_format(&message, "the %s reader has no option \"%s\"; it takes%s", reader->name, key,
-                      reader->options ? "" : " none");
-        for (const ts_reader_option *option = reader->options; option && option->key; option++)
-            ts_put_format(&message, "%s %s=%s", option == reader->options ? "" : ",", option->key,
-                          option->example);
-        return refuse(&message, error);
-    }
-    return TSEEK_OK;
+tseek_status ts_refuse_option(const ts_reader *reader, const char *key, tseek_error *error) {
+    ts_buffer message = {0};
+    ts_put_format(&message, "the %s reader has no option \"%s\"; it takes%s", reader->name, key,
+                  reader->options ? "" : " none");
+    for (const ts_reader_option *option = reader->options; option && option->key; option++)
+        ts_put_format(&message, "%s %s=%s", option == reader->options ? "" : ",", option->key,
+                      option->example);
+    return refuse(&message, error);
 }
 
 /* One file has one spelling, and so one index. */
 static tseek_status resolve_if_path(ts_request *request, ts_option *option, tseek_error *error) {
     for (const ts_reader *const *reader = ts_readers; *reader; reader++) {
-        const ts_reader_option *known = option_of(*reader, option->key);
+        const ts_reader_option *known = ts_reader_option_named(*reader, option->key);
         if (!known || !known->is_path)
             continue;
         char resolved[PATH_MAX];

@@ -37,9 +37,10 @@ void ts_request_release(ts_request *request);
 
 /* False once the caller has asked to cancel. Any thread. */
 bool ts_request_report(ts_request *request, const char *path, uint64_t done, uint64_t total);
-/* Fails if an option is not this reader's, and lists those that are. */
-tseek_status ts_request_check_options(const ts_request *request, const ts_reader *reader,
-                                      tseek_error *error);
+/* NULL if the reader has no such option. */
+const ts_reader_option *ts_reader_option_named(const ts_reader *reader, const char *key);
+/* Fails with a list of the options that the reader does have. */
+tseek_status ts_refuse_option(const ts_reader *reader, const char *key, tseek_error *error);
 
 const ts_reader *ts_reader_named(tseek_text name); /* NULL if there is none */
 void ts_put_reader_names(ts_buffer *out);

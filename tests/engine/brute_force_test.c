@@ -1,0 +1,92 @@
+/* Random traces and random filters: every answer must equal a brute-force pass over the events. */
+#include "tests/engine/model/check.h"
+
+#define LEAST_MEMORY 1    /* which the library raises to its minimum */
+#define QUARTER_MS 250000 /* so that other traces tie with samples a millisecond apart */
+
+typedef struct {
+    unsigned sessions, queries;
+    uint64_t memory; /* 0: the least or the default, by turns */
+    model_shape shapes[MOST_SESSION_TRACES];
+} scenario;
+
+static void verify(const session *opened) {
+    answer got;
+    answer_open(&got, opened, TSEEK_VERIFY, &(tseek_query){.size = sizeof(tseek_query)}, TSEEK_OK);
+    for (uint32_t i = 0; i < opened->count && answer_next(&got); i++)
+        expect_number(&got, column(&got, "events"), opened->traces[i].model.events.count);
+    answer_close(&got);
+}
+
+/* The first query selects everything. Gives how many selected anything. */
+static unsigned ask_at_random(const session *opened, unsigned queries, uint64_t *random) {
+    unsigned with_rows = 0;
+    for (unsigned i = 0; i < queries; i++) {
+        tseek_query query = i ? random_query(opened, random) : (tseek_query){.size = sizeof query};
+        selection found;
+        select_all(opened, &query, &found);
+        check_count(opened, query, &found, random);
+        check_events(opened, query, &found, random);
+        if (i % 8 == 0) {
+            check_tracks(opened, query, &found, random);
+            check_names(opened, query, &found, random);
+        }
+        with_rows += found.rows.count > 0;
+        selection_release(&found);
+    }
+    return with_rows;
+}
+
+/* TRACESEEK_TEST_SEED picks other traces and queries. */
+static void run(scenario plan) {
+    const char *seed = getenv("TRACESEEK_TEST_SEED");
+    uint64_t random = seed ? strtoull(seed, NULL, 10) : 0, turn = random;
+    unsigned with_rows = 0;
+    for (unsigned i = 0; i < plan.sessions; i++, turn++) {
+        if (one_in(&random, 3))
+            setenv("TRACESEEK_PORTABLE", "1", true);
+        else
+            unsetenv("TRACESEEK_PORTABLE");
+        tseek_options options = {.flags = turn / 2 % 2 ? TSEEK_OPEN_ALIGN_START : 0,
+                                 .threads = 1 + (uint32_t)random_below(&random, 4),
+                                 .memory = plan.memory ? plan.memory : turn % 2 * LEAST_MEMORY};
+        session opened;
+        session_open(&opened, plan.shapes, options, &random);
+        with_rows += ask_at_random(&opened, plan.queries, &random);
+        verify(&opened);
+        session_close(&opened);
+    }
+    cr_expect_gt(with_rows, plan.sessions * plan.queries / 4, "too few queries select anything");
+}
+
+#define SCENARIO(name, sessions, queries, memory, ...)                                             \
+    Test(brute_force, name) {                                                                      \
+        run((scenario){sessions, queries, memory, {__VA_ARGS__}});                                 \
+    }
+
+/* A shape is: writer, tracks, events on each, names, disorder, tick. */
+SCENARIO(tiny_captures_in_disorder, 24, 25, 0, {write_easy, 3, 25, 5, 4, 1})
+SCENARIO(captures, 4, 60, 0, {write_easy, 4, 3000, 20, 0, 10})
+SCENARIO(captures_in_disorder, 4, 60, 0, {write_easy, 3, 4000, 20, 300, 1})
+SCENARIO(a_capture_three_levels_high, 1, 30, 0, {write_easy, 3, 100000, 12, 0, 3})
+SCENARIO(a_long_capture_in_disorder, 1, 30, LEAST_MEMORY, {write_easy, 2, 50000, 12, 8000, 1})
+SCENARIO(thousands_of_threads_open_at_once, 2, 25, 0, {write_easy, 2500, 8, 8, 0, 1})
+SCENARIO(more_names_than_fit_in_memory, 2, 25, 0, {write_easy, 2, 25000, 5900, 0, 1})
+
+SCENARIO(tiny_json_in_disorder, 24, 25, 0, {write_json, 3, 25, 5, 4, 1})
+SCENARIO(json_with_overlaps, 4, 60, 0, {write_json, 4, 3000, 20, 100, 7})
+SCENARIO(long_json, 2, 25, 0, {write_json, 2, 36000, 12, 0, 1})
+SCENARIO(json_of_many_tracks, 2, 25, 0, {write_json, 400, 30, 500, 0, 1})
+
+SCENARIO(stacks, 4, 60, 0, {write_hpctoolkit, 4, 2500, 8, 0, 5})
+SCENARIO(stacks_out_of_order, 4, 60, 0, {write_hpctoolkit, 3, 2500, 40, 200, 1})
+SCENARIO(long_lines_of_stacks, 2, 25, 0, {write_hpctoolkit, 2, 50000, 8, 20000, 1})
+
+SCENARIO(a_few_repeats, 8, 40, 0, {write_symbian, 2, 40, 4, 0, 0})
+SCENARIO(repeats_in_many_blocks, 2, 40, 0, {write_symbian, 6, 12000, 20, 0, 0})
+
+SCENARIO(every_format_on_one_axis, 8, 40, 0, {write_easy, 3, 1200, 9, 500, QUARTER_MS},
+         {write_json, 3, 1200, 9, 500, QUARTER_MS}, {write_hpctoolkit, 2, 1200, 9, 500, QUARTER_MS},
+         {write_symbian, 3, 400, 9, 0, 0})
+SCENARIO(ranks_with_their_own_clocks, 8, 30, 0, {write_json, 2, 40, 5, 0, 1},
+         {write_json, 1, 60, 5, 0, 1}, {write_json, 3, 20, 5, 9, 1})

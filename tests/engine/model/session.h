@@ -1,0 +1,65 @@
+/* Model traces, opened by the library, and all their events in the order of a listing. */
+#ifndef SESSION_H
+#define SESSION_H
+
+#include "tests/engine/model/model.h"
+
+enum { MOST_SESSION_TRACES = 4 };
+
+typedef struct {
+    model_trace model;
+    int64_t to_axis, to_clock; /* added to the file's own times */
+} session_trace;
+
+typedef struct {
+    const model_event *event;
+    int64_t axis_start;
+    uint32_t trace;
+} session_row;
+
+typedef TS_ARRAY(session_row) session_rows;
+
+typedef struct {
+    session_trace traces[MOST_SESSION_TRACES];
+    uint32_t count;
+    uint32_t names; /* none in use is this high */
+    int64_t length;
+    session_rows rows;
+    tseek_trace *library;
+} session;
+
+/* `shapes` ends at the first without a writer. */
+void session_open(session *opened, const model_shape shapes[MOST_SESSION_TRACES],
+                  tseek_options options, uint64_t *random);
+void session_close(session *opened);
+
+/* A time of one of the files, as the query wants it given. */
+int64_t shown_time(const session *opened, const tseek_query *query, uint32_t trace, int64_t time);
+
+/* ---- Random queries ---- */
+
+/* Its strings last as long as the test. */
+tseek_query random_query(const session *opened, uint64_t *random);
+/* Appends to one of a query's lists, for as long as the test lasts. */
+void add_string(tseek_strings *list, const char *string);
+const char *describe_query(const tseek_query *query);
+
+/* ---- Brute force ---- */
+
+typedef struct {
+    ts_int128 from, to;
+} window;
+
+typedef struct {
+    tseek_status status;
+    window windows[MOST_SESSION_TRACES]; /* on each file's own clock */
+    bool *tracks[MOST_SESSION_TRACES];
+    bool names[MODEL_NAMES]; /* that pass `names`, `grep` and `exclude` */
+    session_rows rows;       /* all that are selected, by start */
+} selection;
+
+/* Tries every filter on every event. */
+void select_all(const session *opened, const tseek_query *query, selection *found);
+void selection_release(selection *found);
+
+#endif
