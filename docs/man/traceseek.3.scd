@@ -23,7 +23,8 @@ missing or stale. Threads may share what it returns, until *tseek_close*().
 *tseek_ask*() starts to answer a question about the events that a query selects.
 *tseek_next*() moves through the answer a batch at a time, and
 *tseek_column_named*() gives each column's values in that batch.
-*tseek_result_close*() ends it.
+*tseek_result_close*() ends it. Or *tseek_export_arrow*() turns it into a stream
+of the Arrow C stream interface.
 
 The library has no global state, prints nothing and installs no signal handler.
 It reads through memory mappings, so a file that another process cuts short

@@ -109,6 +109,7 @@ tseek_status tseek_ask(const tseek_trace *trace, tseek_question question, const 
     tseek_result *result = *out = calloc(1, sizeof *result);
     if (!result)
         return ts_error_export(ts_fail_memory(&cause), &cause, error);
+    ((tseek_trace *)trace)->results++;
     result->plan = (ts_plan){.trace = trace, .notes = &result->notes, .effort = &result->effort};
     tseek_status status = start(result, question, query, &cause);
     if (status < 0) {
@@ -180,6 +181,8 @@ void tseek_result_close(tseek_result *result) {
     free(result->columns.items);
     ts_arena_release(&result->texts);
     ts_notes_release(&result->notes);
+    tseek_trace *trace = (tseek_trace *)result->plan.trace;
     ts_plan_release(&result->plan);
+    tseek_close(trace);
     free(result);
 }

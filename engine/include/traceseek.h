@@ -24,7 +24,7 @@ extern "C" {
 #define TSEEK_API __attribute__((visibility("default")))
 
 typedef struct tseek_trace tseek_trace;   /* read-only once open: threads may share it */
-typedef struct tseek_result tseek_result; /* one thread at a time; close it before its trace */
+typedef struct tseek_result tseek_result; /* one thread at a time; keeps its trace open */
 typedef struct tseek_error tseek_error;
 
 /* "MAJOR.MINOR.PATCH", in static storage. */
@@ -239,6 +239,14 @@ typedef struct {
 /* The work that the answer has taken so far. */
 TSEEK_API void tseek_result_stats(const tseek_result *result, tseek_stats *stats);
 TSEEK_API void tseek_result_close(tseek_result *result); /* accepts NULL */
+
+struct ArrowArrayStream; /* of the Arrow C stream interface; any Arrow library defines it */
+
+/* Makes *stream give the rows that the result has left. It takes the result over, even if it fails;
+ * stream->release is then NULL. Schemas and batches are valid until they are themselves released.
+ */
+TSEEK_API tseek_status tseek_export_arrow(tseek_result *result, struct ArrowArrayStream *stream,
+                                          tseek_error **error);
 
 #ifdef __cplusplus
 }

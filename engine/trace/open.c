@@ -174,7 +174,7 @@ const char *tseek_warning(const tseek_trace *trace, size_t position) {
 }
 
 void tseek_close(tseek_trace *trace) {
-    if (!trace)
+    if (!trace || trace->results--)
         return;
     for (uint32_t i = 0; i < trace->count; i++)
         ts_member_close(&trace->members[i]);

@@ -29,6 +29,7 @@ struct tseek_trace {
     uint32_t count;
     int64_t length; /* of the axis */
     TS_ARRAY(const char *) warnings;
+    _Atomic size_t results; /* each ends with a tseek_close(), and the last call frees all */
 };
 
 /* Finds the member's index and opens it; is_open stays false if it has to be built. */

@@ -1,0 +1,195 @@
+#include "engine/arrow/field.h"
+
+#include "engine/answers/result.h"
+
+#define MOST_EXACT_IN_DOUBLE ((int64_t)1 << 53)
+
+/* `present` is NULL if all rows are. */
+typedef tseek_status converter(ts_field *field, const bool *present, size_t rows,
+                               tseek_error *error);
+
+struct ts_conversion {
+    converter *convert;
+    const char *format;
+    unsigned bits;
+};
+
+static ts_int128 whole(tseek_int128 number) {
+    return (ts_int128)((ts_uint128)number.high << 64 | number.low);
+}
+
+static tseek_status copy_words(ts_field *field, const bool *present, size_t rows,
+                               tseek_error *error) {
+    (void)error;
+    uint64_t *out = (uint64_t *)field->vector.values.data + field->vector.count;
+    memcpy(out, field->source->values, rows * sizeof *out);
+    for (size_t row = 0; present && row < rows; row++)
+        out[row] = present[row] ? out[row] : 0;
+    return TSEEK_OK;
+}
+
+static tseek_status narrow(ts_field *field, const bool *present, size_t rows, tseek_error *error) {
+    const tseek_int128 *values = field->source->values;
+    int64_t *out = (int64_t *)field->vector.values.data + field->vector.count;
+    for (size_t row = 0; row < rows; row++) {
+        ts_int128 value = !present || present[row] ? whole(values[row]) : 0;
+        if (value != (out[row] = (int64_t)value))
+            return ts_fail(error, TSEEK_E_LIMIT,
+                           "a value of \"%s\" is past Arrow's 64 bits; select less, or read the "
+                           "answer row by row",
+                           field->source->name);
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status pack_bools(ts_field *field, const bool *present, size_t rows,
+                               tseek_error *error) {
+    (void)error;
+    const bool *values = field->source->values;
+    for (size_t row = 0; row < rows; row++)
+        if (!present || present[row])
+            ts_set_bit(field->vector.values.data, field->vector.count + row, values[row]);
+    return TSEEK_OK;
+}
+
+static tseek_status copy_texts(ts_field *field, const bool *present, size_t rows,
+                               tseek_error *error) {
+    const tseek_text *texts = field->source->values;
+    for (size_t row = 0; row < rows; row++) {
+        if (!present || present[row])
+            ts_put_utf8(&field->vector.bytes, texts[row]);
+        ts_vector_end_text(&field->vector, field->vector.count + row);
+    }
+    return ts_buffer_status(&field->vector.bytes, error);
+}
+
+static tseek_status encode_labels(ts_field *field, const bool *present, size_t rows,
+                                  tseek_error *error) {
+    return ts_labels_encode(field->labels, field->source->values, present, rows,
+                            (uint32_t *)field->vector.values.data + field->vector.count, error);
+}
+
+static bool fits_double(const tseek_mixed *value) {
+    if (value->type != TSEEK_INT128)
+        return value->type == TSEEK_DOUBLE;
+    ts_int128 integer = whole(value->as.integer);
+    return integer >= -MOST_EXACT_IN_DOUBLE && integer <= MOST_EXACT_IN_DOUBLE;
+}
+
+static tseek_status copy_numbers(ts_field *field, const bool *present, size_t rows,
+                                 tseek_error *error) {
+    (void)error;
+    const tseek_mixed *values = field->source->values;
+    double *out = (double *)field->vector.values.data + field->vector.count;
+    for (size_t row = 0; row < rows; row++)
+        if (present[row])
+            out[row] = values[row].type == TSEEK_DOUBLE
+                           ? values[row].as.real
+                           : (double)(int64_t)values[row].as.integer.low;
+    return TSEEK_OK;
+}
+
+static tseek_status spell_the_rest(ts_field *field, const bool *present, size_t rows,
+                                   tseek_error *error) {
+    const tseek_mixed *values = field->source->values;
+    for (size_t row = 0; row < rows; row++) {
+        if (present[row] && values[row].type == TSEEK_JSON)
+            ts_put_utf8(&field->vector.bytes, values[row].as.json);
+        else if (present[row])
+            ts_put_json_integer(&field->vector.bytes, whole(values[row].as.integer));
+        ts_vector_end_text(&field->vector, field->vector.count + row);
+    }
+    return ts_buffer_status(&field->vector.bytes, error);
+}
+
+static const struct ts_conversion by_type[] = {
+    [TSEEK_INT64] = {copy_words, "l", 64},   [TSEEK_INT128] = {narrow, "l", 64},
+    [TSEEK_DOUBLE] = {copy_words, "g", 64},  [TSEEK_BOOL] = {pack_bools, "b", 1},
+    [TSEEK_TEXT] = {copy_texts, "u", 32},    [TSEEK_JSON] = {copy_texts, "u", 32},
+    [TSEEK_MIXED] = {copy_numbers, "g", 64},
+};
+static const struct ts_conversion of_labels = {encode_labels, "i", 32},
+                                  of_the_rest = {spell_the_rest, "u", 32};
+
+tseek_status ts_field_open(ts_field *field, const tseek_column *source, bool the_rest,
+                           tseek_error *error) {
+    bool is_label = source->traits & TSEEK_COLUMN_LABEL;
+    const struct ts_conversion *conversion = the_rest   ? &of_the_rest
+                                             : is_label ? &of_labels
+                                                        : &by_type[source->type];
+    *field = (ts_field){.source = source,
+                        .conversion = conversion,
+                        .vector = {.bits = conversion->bits,
+                                   .is_text = *conversion->format == 'u',
+                                   .is_nullable = source->present || source->type == TSEEK_MIXED}};
+    return !is_label || (field->labels = ts_labels_open()) ? TSEEK_OK : ts_fail_memory(error);
+}
+
+static bool any(const bool *present, size_t rows) {
+    return !present || memchr(present, true, rows);
+}
+
+tseek_status ts_field_append(ts_field *field, size_t rows, tseek_error *error) {
+    const bool *present = field->source->present;
+    bool own_share[TS_RESULT_ROWS];
+    if (field->source->type == TSEEK_MIXED && any(present, rows)) {
+        const tseek_mixed *values = field->source->values;
+        for (size_t row = 0; row < rows; row++)
+            own_share[row] =
+                (!present || present[row]) && fits_double(&values[row]) != field->vector.is_text;
+        present = own_share;
+    }
+    /* Rows without values are zeros, except for offsets that come after some text. */
+    if (any(present, rows) || field->vector.bytes.size) {
+        TS_TRY(field->conversion->convert(field, present, rows, error));
+        ts_vector_mark(&field->vector, present, rows);
+    }
+    field->vector.count += rows;
+    return TSEEK_OK;
+}
+
+size_t ts_field_text_size(const ts_field *field) {
+    return field->labels ? ts_labels_size(field->labels) : field->vector.bytes.size;
+}
+
+typedef struct {
+    ts_buffer name;
+    struct ArrowSchema dictionary;
+} described;
+
+static void release_constant(struct ArrowSchema *schema) {
+    schema->release = NULL;
+}
+
+static void release_described(struct ArrowSchema *schema) {
+    described *own = schema->private_data;
+    ts_buffer_release(&own->name);
+    free(own);
+    schema->release = NULL;
+}
+
+tseek_status ts_field_describe(const ts_field *field, struct ArrowSchema *out, tseek_error *error) {
+    described *own = malloc(sizeof *own);
+    if (!own)
+        return ts_fail_memory(error);
+    *own = (described){.dictionary = {.format = "u", .name = "", .release = release_constant}};
+    ts_put_utf8(&own->name, ts_text_of(field->source->name));
+    ts_put_format(&own->name, "%s", field->conversion == &of_the_rest ? "_json" : "");
+    *out = (struct ArrowSchema){.format = field->conversion->format,
+                                .name = (const char *)own->name.data,
+                                .flags = field->vector.is_nullable ? ARROW_FLAG_NULLABLE : 0,
+                                .dictionary = field->labels ? &own->dictionary : NULL,
+                                .release = release_described,
+                                .private_data = own};
+    return ts_buffer_status(&own->name, error);
+}
+
+tseek_status ts_field_export(ts_field *field, struct ArrowArray *out, tseek_error *error) {
+    TS_TRY(ts_vector_export(&field->vector, field->labels, out, error));
+    return field->labels ? ts_labels_export(field->labels, out->dictionary, error) : TSEEK_OK;
+}
+
+void ts_field_release(ts_field *field) {
+    ts_vector_release(&field->vector);
+    ts_labels_close(field->labels);
+}

@@ -1,0 +1,25 @@
+/* How a column of a result becomes one of Arrow. docs/library.md has the table. */
+#ifndef TS_ARROW_FIELD_H
+#define TS_ARROW_FIELD_H
+
+#include "engine/arrow/labels.h"
+
+typedef struct {
+    const tseek_column *source;
+    const struct ts_conversion *conversion;
+    ts_vector vector;
+    ts_labels *labels;
+} ts_field;
+
+/* A TSEEK_MIXED column takes two fields: what a double holds exactly, and then `the_rest`. */
+tseek_status ts_field_open(ts_field *field, const tseek_column *source, bool the_rest,
+                           tseek_error *error);
+/* Appends the source's current batch, for which the vector has room. */
+tseek_status ts_field_append(ts_field *field, size_t rows, tseek_error *error);
+size_t ts_field_text_size(const ts_field *field);
+/* `out` starts zeroed, and may need releasing even after a failure. */
+tseek_status ts_field_describe(const ts_field *field, struct ArrowSchema *out, tseek_error *error);
+tseek_status ts_field_export(ts_field *field, struct ArrowArray *out, tseek_error *error);
+void ts_field_release(ts_field *field);
+
+#endif

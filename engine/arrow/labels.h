@@ -1,0 +1,20 @@
+/* The dictionary of a column of labels. Batches share it while it is small, since consumers do
+ * least work when the dictionaries of a column are equal. */
+#ifndef TS_ARROW_LABELS_H
+#define TS_ARROW_LABELS_H
+
+#include "engine/arrow/vector.h"
+#include "engine/base/dictionary.h"
+
+typedef struct ts_labels ts_labels;
+
+ts_labels *ts_labels_open(void); /* NULL if memory ran out */
+/* Numbers the texts of one batch of a result. `present` may be NULL. */
+tseek_status ts_labels_encode(ts_labels *labels, const tseek_text *texts, const bool *present,
+                              size_t rows, uint32_t *ids, tseek_error *error);
+size_t ts_labels_size(const ts_labels *labels); /* roughly, in bytes */
+/* Earlier numbers mean nothing after this. */
+tseek_status ts_labels_export(ts_labels *labels, struct ArrowArray *out, tseek_error *error);
+void ts_labels_close(ts_labels *labels); /* accepts NULL */
+
+#endif

@@ -1,0 +1,171 @@
+/* tseek_export_arrow(): gathers a result's small batches into large ones that own their memory. */
+#include "engine/answers/result.h"
+#include "engine/arrow/field.h"
+
+#include <errno.h>
+
+/* With the most rows, a column of 32-bit values fills a huge page. */
+enum { MOST_ROWS = 1 << 19, MEMORY_PER_ROW = 512, GROWTH = 8 };
+
+typedef struct {
+    tseek_result *result;
+    TS_ARRAY(ts_field) fields;
+    size_t capacity, most_rows, most_text; /* of a batch */
+    tseek_status status;                   /* once it is not TSEEK_OK, it stays */
+    tseek_error cause, shown;
+} exporter;
+
+static int error_number(exporter *self, tseek_status status) {
+    if (status >= 0)
+        return 0;
+    self->status = status;
+    ts_buffer message = {0};
+    ts_put_utf8(&message, ts_text_of(self->cause.message));
+    tseek_text text = ts_buffer_text(&message);
+    size_t size = TS_MIN(text.size, sizeof self->shown.message - 1);
+    while (size < text.size && (text.bytes[size] & 0xc0) == 0x80)
+        size--;
+    ts_error_set(&self->shown, status, "%.*s", (int)size, text.bytes);
+    ts_buffer_release(&message);
+    return status == TSEEK_E_MEMORY ? ENOMEM : status == TSEEK_E_CANCELLED ? ECANCELED : EIO;
+}
+
+static void release_schema(struct ArrowSchema *schema) {
+    for (int64_t i = 0; i < schema->n_children; i++)
+        if (schema->children[i]->release)
+            schema->children[i]->release(schema->children[i]);
+    free(schema->children);
+    schema->release = NULL;
+}
+
+static tseek_status describe(exporter *self, struct ArrowSchema *out) {
+    size_t count = self->fields.count;
+    struct ArrowSchema **children = calloc(count, sizeof(void *) + sizeof **children);
+    if (!children)
+        return ts_fail_memory(&self->cause);
+    *out = (struct ArrowSchema){
+        .format = "+s", .name = "", .children = children, .release = release_schema};
+    for (size_t i = 0; i < count; i++) {
+        children[out->n_children++] = (struct ArrowSchema *)(children + count) + i;
+        TS_TRY(ts_field_describe(&self->fields.items[i], children[i], &self->cause));
+    }
+    return TSEEK_OK;
+}
+
+static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) {
+    out->release = NULL;
+    tseek_status status = describe(stream->private_data, out);
+    if (status < 0 && out->release)
+        out->release(out);
+    return error_number(stream->private_data, status);
+}
+
+/* Gives TSEEK_END if no rows will follow the *total. */
+static tseek_status gather(exporter *self, size_t *total) {
+    for (size_t text = 0; *total + TS_RESULT_ROWS <= self->most_rows && text < self->most_text;) {
+        size_t rows;
+        tseek_status status = tseek_next(self->result, &rows, NULL);
+        if (status < 0)
+            self->cause = self->result->error;
+        if (status != TSEEK_OK)
+            return status;
+        if ((*total += rows) > self->capacity)
+            self->capacity = TS_MIN(*total * GROWTH, self->most_rows);
+        text = 0;
+        for (size_t i = 0; i < self->fields.count; i++) {
+            ts_field *field = &self->fields.items[i];
+            if (!ts_vector_reserve(&field->vector, self->capacity))
+                return ts_fail_memory(&self->cause);
+            TS_TRY(ts_field_append(field, rows, &self->cause));
+            text += ts_field_text_size(field);
+        }
+    }
+    return TSEEK_OK;
+}
+
+static void release_batch(struct ArrowArray *batch) {
+    for (int64_t i = 0; i < batch->n_children; i++)
+        if (batch->children[i]->release)
+            batch->children[i]->release(batch->children[i]);
+    free(batch->children);
+    batch->release = NULL;
+}
+
+static tseek_status next_batch(exporter *self, struct ArrowArray *out) {
+    static const void *const no_validity[1];
+    size_t rows = 0, count = self->fields.count;
+    if (self->status == TSEEK_OK)
+        self->status = gather(self, &rows);
+    if (self->status < 0 || !rows)
+        return self->status;
+    struct ArrowArray **children = calloc(count, sizeof(void *) + sizeof **children);
+    if (!children)
+        return ts_fail_memory(&self->cause);
+    *out = (struct ArrowArray){.length = (int64_t)rows,
+                               .n_buffers = 1,
+                               .buffers = (const void **)no_validity,
+                               .children = children,
+                               .release = release_batch};
+    for (size_t i = 0; i < count; i++) {
+        children[out->n_children++] = (struct ArrowArray *)(children + count) + i;
+        TS_TRY(ts_field_export(&self->fields.items[i], children[i], &self->cause));
+    }
+    return TSEEK_OK;
+}
+
+static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
+    out->release = NULL;
+    tseek_status status = next_batch(stream->private_data, out);
+    if (status < 0 && out->release)
+        out->release(out);
+    return error_number(stream->private_data, status);
+}
+
+static const char *get_last_error(struct ArrowArrayStream *stream) {
+    const exporter *self = stream->private_data;
+    return self->status < 0 ? self->shown.message : NULL;
+}
+
+static void release_stream(struct ArrowArrayStream *stream) {
+    exporter *self = stream->private_data;
+    for (size_t i = 0; i < self->fields.count; i++)
+        ts_field_release(&self->fields.items[i]);
+    free(self->fields.items);
+    tseek_result_close(self->result);
+    free(self);
+    stream->release = NULL;
+}
+
+static tseek_status add_fields(exporter *self, bool the_rest, tseek_error *error) {
+    const tseek_column *column;
+    for (size_t i = 0; (column = tseek_column_at(self->result, i)); i++) {
+        if (the_rest && column->type != TSEEK_MIXED)
+            continue;
+        if (!TS_RESERVE(&self->fields, self->fields.count + 1))
+            return ts_fail_memory(error);
+        TS_TRY(ts_field_open(&self->fields.items[self->fields.count++], column, the_rest, error));
+    }
+    return TSEEK_OK;
+}
+
+tseek_status tseek_export_arrow(tseek_result *result, struct ArrowArrayStream *stream,
+                                tseek_error **error) {
+    tseek_error cause;
+    exporter *self = calloc(1, sizeof *self);
+    *stream = (struct ArrowArrayStream){0};
+    if (!self) {
+        tseek_result_close(result);
+        return ts_error_export(ts_fail_memory(&cause), &cause, error);
+    }
+    size_t memory = result->plan.trace->request.memory;
+    self->result = result;
+    self->most_rows = TS_MAX(TS_MIN(memory / MEMORY_PER_ROW, MOST_ROWS), TS_RESULT_ROWS);
+    self->most_text = TS_MIN(memory / 8, 256 * TS_MIB);
+    *stream = (struct ArrowArrayStream){get_schema, get_next, get_last_error, release_stream, self};
+    tseek_status status = add_fields(self, false, &cause);
+    if (status == TSEEK_OK)
+        status = add_fields(self, true, &cause);
+    if (status < 0)
+        release_stream(stream);
+    return ts_error_export(status, &cause, error);
+}
