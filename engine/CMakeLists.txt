@@ -20,5 +20,6 @@ foreach(library traceseek_static traceseek_shared)
   target_include_directories(${library} PUBLIC
                              $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE PkgConfig::TRACESEEK_DEPS Threads::Threads m)
+  target_link_libraries(${library} PRIVATE PkgConfig::TRACESEEK_DEPS Threads::Threads m
+                        ${CMAKE_DL_LIBS})
 endforeach()

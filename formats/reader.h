@@ -165,7 +165,7 @@ ts_reading *ts_scan_reading(ts_scan *scan, unsigned worker);
 /* Adds loose events, in any order, from any worker. `depth`, `callers` and `repeat` are ignored. */
 tseek_status ts_scan_events(ts_scan *scan, ts_reading *reading, const ts_event *events,
                             size_t count);
-/* Reports that the scan has passed `done` bytes of the file on disk, and fails if the user has
+/* Reports that the scan has passed `done` bytes of the trace, and fails if the user has
  * cancelled. Call it every few megabytes, from any worker. */
 tseek_status ts_scan_progress(ts_scan *scan, ts_reading *reading, uint64_t done);
 

@@ -12,7 +12,9 @@
 #define TS_AVX2
 #endif
 
-/* Whether TS_AVX2 functions may run: the CPU has them, and TRACESEEK_PORTABLE is not set. */
+/* False if TRACESEEK_PORTABLE is set. */
+bool ts_cpu_may_accelerate(void);
+/* Whether TS_AVX2 functions may run: the CPU has them, and it may accelerate. */
 bool ts_cpu_has_avx2(void);
 
 #endif

@@ -27,6 +27,7 @@ struct ts_source {
     _Atomic source_state state;
     atomic_bool bulk;
     ts_mapping mapping;
+    ts_gzip *gzip;
     const char *shown;
     char path[];
 };
@@ -48,6 +49,7 @@ tseek_status ts_source_open(ts_path path, const ts_stamp *stamp, ts_residency *r
 void ts_source_close(ts_source *source) {
     if (!source)
         return;
+    ts_gzip_close(source->gzip);
     ts_mapping_close(&source->mapping);
     pthread_mutex_destroy(&source->lock);
     free(source);
@@ -62,7 +64,11 @@ const ts_stamp *ts_source_stamp(const ts_source *source) {
 }
 
 uint64_t ts_source_size(const ts_source *source) {
-    return source->stamp.size;
+    return source->gzip ? ts_gzip_size(source->gzip) : source->stamp.size;
+}
+
+ts_gzip *ts_source_gzip(const ts_source *source) {
+    return source->gzip;
 }
 
 bool ts_source_was_read(const ts_source *source) {
@@ -144,8 +150,9 @@ static tseek_status read_copy(const ts_source *source, uint64_t offset, size_t s
     return status;
 }
 
-tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_buffer *spare,
-                            ts_cursor *view, tseek_error *error) {
+static tseek_status view_file(void *context, uint64_t offset, size_t size, ts_buffer *spare,
+                              ts_cursor *view, tseek_error *error) {
+    ts_source *source = context;
     *view = (ts_cursor){.base = (const uint8_t *)""};
     if (offset >= source->stamp.size || !size)
         return TSEEK_OK;
@@ -170,4 +177,35 @@ tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_
     }
     *view = (ts_cursor){.base = bytes, .size = size};
     return TSEEK_OK;
+}
+
+tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_buffer *spare,
+                            ts_cursor *view, tseek_error *error) {
+    if (!source->gzip)
+        return view_file(source, offset, size, spare, view, error);
+    spare->size = 0;
+    TS_TRY(ts_gzip_read(source->gzip, offset, size, spare, error));
+#ifdef COPY_VIEWS
+    ts_buffer inflated = *spare;
+    *spare = (ts_buffer){0};
+    tseek_status status = inflated.size ? make_room(spare, inflated.size, error) : TSEEK_OK;
+    ts_put(spare, inflated.data, inflated.size);
+    ts_buffer_release(&inflated);
+    TS_TRY(status);
+#endif
+    *view = (ts_cursor){.base = (const uint8_t *)ts_buffer_text(spare).bytes, .size = spare->size};
+    return TSEEK_OK;
+}
+
+tseek_status ts_source_inflate(ts_source *source, ts_gzip_setup setup, tseek_error *error) {
+    if (!setup.saved_size) {
+        ts_buffer spare = {0};
+        ts_cursor head;
+        tseek_status status = view_file(source, 0, 2, &spare, &head, error);
+        bool gzipped = status >= 0 && ts_take_le(&head, 2) == TS_GZIP_MAGIC;
+        ts_buffer_release(&spare);
+        if (!gzipped)
+            return status;
+    }
+    return ts_gzip_open((ts_gzip_bytes){view_file, source}, setup, &source->gzip, error);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/base/buffer.h"
 #include "engine/base/cursor.h"
+#include "engine/base/gzip/gzip.h"
 #include "engine/base/mapping.h"
 #include "engine/base/path.h"
 #include "engine/base/stamp.h"
@@ -17,7 +18,14 @@ void ts_source_close(ts_source *source); /* accepts NULL */
 
 const char *ts_source_path(const ts_source *source); /* as the user spelled it */
 const ts_stamp *ts_source_stamp(const ts_source *source);
+/* Of a gzip file being indexed, this inflates all that is left. */
 uint64_t ts_source_size(const ts_source *source);
+
+/* If the file is gzipped, its size, offsets and views are from now on those of the inflated bytes.
+ * Call it before the source is shared. With saved points, it does not touch the file. */
+tseek_status ts_source_inflate(ts_source *source, ts_gzip_setup setup, tseek_error *error);
+/* NULL unless it is being inflated. */
+ts_gzip *ts_source_gzip(const ts_source *source);
 
 /* A cursor over `size` bytes from `offset`, or as many as the file has. They lie in the mapping
  * or else in `spare`, so they are valid until `spare` is next used. Pages far behind are dropped

@@ -4,12 +4,33 @@
 #include "engine/base/text.h"
 #include "engine/base/threads.h"
 
+/* Inflates what the reader left, so that every checksum is seen, and keeps the restart points. */
+static tseek_status finish_gzip(ts_scan *scan, tseek_error *error) {
+    static const ts_warning warnings[TS_GZIP_FAULTS] = {
+        [TS_GZIP_CUT] = {"gzip_cut_short", "the gzip data is cut short; what came before was read",
+                         true},
+        [TS_GZIP_CORRUPT] = {"gzip_corrupt",
+                             "the gzip data is corrupt, and what came before may be wrong", true},
+        [TS_GZIP_BAD_CHECKSUM] = {"gzip_checksum",
+                                  "a gzip member fails its checksum, so its contents may be wrong",
+                                  true},
+    };
+    TS_TRY(ts_gzip_save(scan->gzip, &scan->sections[TS_SECTION_SOURCE], error));
+    for (ts_gzip_fault fault = 0; fault < TS_GZIP_FAULTS; fault++) {
+        ts_gzip_damage damage = ts_gzip_damage_of(scan->gzip, fault);
+        ts_warn(ts_scan_reading(scan, 0), &warnings[fault], 0, damage.offset, damage.count);
+    }
+    return TSEEK_OK;
+}
+
 /* TSEEK_END if the reader wants a second try. */
 static tseek_status declare_blocks(ts_scan *scan, tseek_error *error) {
     tseek_status status = scan->job.member->reader->scan(scan, ts_scan_reading(scan, 0));
     if (status != TSEEK_OK)
         return status;
-    scan->scanned_bytes = scan->inputs.bytes;
+    if (scan->gzip)
+        TS_TRY(finish_gzip(scan, error));
+    scan->scanned_bytes = scan->gzip ? ts_gzip_size(scan->gzip) : scan->inputs.bytes;
     ts_survey_start(&scan->survey, scan->inputs.bytes);
     TS_TRY(ts_pack_loose_events(scan, error));
     return ts_survey_close(&scan->survey, error);

@@ -76,7 +76,7 @@ static tseek_status end_block(packer *state) {
                       .track = state->track,
                       .rows = (uint32_t)count,
                       .size =
-                          (uint64_t)((ts_uint128)scan->inputs.bytes * count / scan->loose_count),
+                          (uint64_t)((ts_uint128)scan->scanned_bytes * count / scan->loose_count),
                       .state = state->packed.data,
                       .state_size = state->packed.size};
     return ts_survey_add(&scan->survey, &block, state->error);

@@ -16,6 +16,8 @@ static bool report(ts_scan *scan) {
     uint64_t total = scan->total_bytes, scanned = scan->scanned_bytes,
              surveyed = scan->surveyed_bytes;
     uint64_t done = (TS_MAX(scanned, surveyed) + surveyed) / 2;
+    if (scan->gzip)
+        done = ts_gzip_file_offset(scan->gzip, done);
     return ts_request_report((ts_request *)&scan->job.trace->request,
                              ts_path_shown(scan->job.member->given), TS_MIN(done, total), total);
 }
@@ -80,6 +82,12 @@ tseek_status ts_scan_init(ts_scan *scan, ts_build_job job, bool second_try, tsee
         TS_TRY(ts_inputs_open(&scan->inputs, "", &file, error));
     if (file == TS_NONE)
         return ts_fail(error, TSEEK_E_CHANGED, "it was removed while it was being read");
+    if (!job.member->is_folder) {
+        ts_source *source = ts_inputs_file(&scan->inputs, file);
+        ts_gzip_setup setup = {.budget = job.memory / 32, .folder = folder};
+        TS_TRY(ts_source_inflate(source, setup, error));
+        scan->gzip = ts_source_gzip(source);
+    }
     scan->total_bytes = scan->inputs.bytes;
     return start_workers(scan, error);
 }

@@ -9,6 +9,7 @@ struct ts_scan {
     ts_build_job job;
     bool second_try;
     ts_inputs inputs;
+    ts_gzip *gzip; /* the trace's, if it is gzipped */
     ts_store sections[TS_SECTIONS];
     unsigned workers;
     ts_decoder *scanners; /* per worker; the survey has decoders of its own */

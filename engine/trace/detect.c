@@ -14,6 +14,7 @@ static const struct {
     {"PK\x03\x04", "it is a zip archive; unpack it first"},
     {"\xff\xfe", "it is UTF-16 text; save it as UTF-8"},
     {"\xfe\xff", "it is UTF-16 text; save it as UTF-8"},
+    {"\x1f\x8b", "it is gzipped twice; unpack it once"},
     {TS_CONTAINER_MAGIC, "it is an index; name the trace itself"},
 };
 
@@ -24,7 +25,17 @@ static tseek_status starts_with(ts_probe *probe, const char *magic, bool *found)
     return TSEEK_OK;
 }
 
+static bool is_broken_gzip(const ts_probe *probe) {
+    ts_gzip *gzip = probe->source ? ts_source_gzip(probe->source) : NULL;
+    return gzip && (ts_gzip_damage_of(gzip, TS_GZIP_CUT).count ||
+                    ts_gzip_damage_of(gzip, TS_GZIP_CORRUPT).count);
+}
+
 static tseek_status refuse_unknown(ts_probe *probe) {
+    if (is_broken_gzip(probe))
+        return ts_fail(probe->error, TSEEK_E_FORMAT,
+                       "%s: the gzip data is cut short or corrupt before any trace begins",
+                       probe->path);
     for (size_t i = 0; probe->source && i < TS_COUNT_OF(strangers); i++) {
         bool found;
         TS_TRY(starts_with(probe, strangers[i].magic, &found));
@@ -43,12 +54,8 @@ static tseek_status refuse_unknown(ts_probe *probe) {
 
 static tseek_status choose(const ts_request *request, ts_probe blank, const ts_reader **reader,
                            bool *whole_folder) {
-    bool gzipped = false;
     if (blank.source)
-        TS_TRY(starts_with(&blank, "\x1f\x8b", &gzipped));
-    if (gzipped)
-        return ts_fail(blank.error, TSEEK_E_FORMAT,
-                       "%s: the file is gzipped; unpack it with gunzip", blank.path);
+        TS_TRY(ts_source_inflate(blank.source, (ts_gzip_setup){0}, blank.error));
     ts_match best = TS_MATCH_NONE;
     *reader = request->reader;
     for (const ts_reader *const *next = ts_readers; *next && best < TS_MATCH_MAGIC; next++) {
@@ -62,6 +69,10 @@ static tseek_status choose(const ts_request *request, ts_probe blank, const ts_r
             *whole_folder = probe.whole_folder;
         }
     }
+    if (*whole_folder && blank.source && ts_source_gzip(blank.source))
+        return ts_fail(blank.error, TSEEK_E_FORMAT,
+                       "%s: a trace of several files cannot be read gzipped; unpack it with gunzip",
+                       blank.path);
     /* The user may force a reader on a file, but only one that reads folders gets a folder. */
     return best || (*reader && blank.source) ? TSEEK_OK : refuse_unknown(&blank);
 }

@@ -6,6 +6,21 @@
 #include "engine/base/text.h"
 #include "index/draft_file.h"
 
+static tseek_status view_restart_points(void *index, uint64_t offset, size_t size, ts_buffer *spare,
+                                        ts_cursor *view, tseek_error *error) {
+    (void)spare;
+    return ts_index_view(index, TS_SECTION_SOURCE, offset, size, view, error);
+}
+
+static tseek_status restore_source(const tseek_trace *trace, ts_member *member,
+                                   tseek_error *error) {
+    ts_gzip_setup setup = {.budget = trace->request.memory / 8 / trace->count,
+                           .saved = {view_restart_points, &member->index},
+                           .saved_size = member->index.sections[TS_SECTION_SOURCE].size};
+    return setup.saved_size ? ts_source_inflate(ts_inputs_file(&member->inputs, 0), setup, error)
+                            : TSEEK_OK;
+}
+
 static tseek_status check_identity(tseek_trace *trace, ts_member *member, tseek_error *error) {
     ts_cursor identity;
     TS_TRY(ts_index_view_all(&member->index, TS_SECTION_IDENTITY, &identity, error));
@@ -18,7 +33,7 @@ static tseek_status check_identity(tseek_trace *trace, ts_member *member, tseek_
         ts_inputs_init(&member->inputs, member->root, member->is_folder, trace->residency, error));
     TS_TRY(ts_inputs_restore(&member->inputs, identity, error));
     member->reader = reader;
-    return TSEEK_OK;
+    return restore_source(trace, member, error);
 }
 
 static void close_index(ts_member *member) {

@@ -1,0 +1,90 @@
+#include "engine/base/gzip/isal.h"
+
+#include "engine/base/cpu.h"
+
+#if __has_include(<isa-l/igzip_lib.h>)
+#include <dlfcn.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
+
+struct ts_isal {
+    void *library;
+    __typeof__(isal_inflate_init) *init;
+    __typeof__(isal_inflate_set_dict) *set_dict;
+    __typeof__(isal_inflate) *inflate;
+    __typeof__(crc32_gzip_refl) *crc;
+    struct inflate_state state;
+};
+
+#define BIND(member, symbol) (isal->member = (__typeof__(symbol) *)dlsym(isal->library, #symbol))
+
+ts_isal *ts_isal_open(void) {
+    ts_isal *isal = ts_cpu_may_accelerate() ? malloc(sizeof *isal) : NULL;
+    if (!isal)
+        return NULL;
+    isal->library = dlopen("libisal.so.2", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    if (isal->library && BIND(init, isal_inflate_init) && BIND(set_dict, isal_inflate_set_dict) &&
+        BIND(inflate, isal_inflate) && BIND(crc, crc32_gzip_refl))
+        return isal;
+    ts_isal_close(isal);
+    return NULL;
+}
+
+void ts_isal_close(ts_isal *isal) {
+    if (isal && isal->library)
+        dlclose(isal->library);
+    free(isal);
+}
+
+void ts_isal_start(ts_isal *isal, tseek_text window, unsigned bits, int bit_count) {
+    isal->init(&isal->state);
+    isal->set_dict(&isal->state, (uint8_t *)window.bytes, (uint32_t)window.size);
+    /* ISA-L stops only after the last block, so the first bit says that this is the last. */
+    isal->state.read_in = bits | 1;
+    isal->state.read_in_length = bit_count;
+}
+
+ts_isal_step ts_isal_inflate(ts_isal *isal, ts_cursor *input, uint8_t *out, size_t size) {
+    struct inflate_state *state = &isal->state;
+    size_t offered = ts_cursor_left(input);
+    state->next_in = (uint8_t *)input->base + input->pos;
+    state->avail_in = (uint32_t)offered;
+    state->next_out = out;
+    state->avail_out = (uint32_t)size;
+    if (!offered || isal->inflate(state) != ISAL_DECOMP_OK)
+        return (ts_isal_step){.progress = TS_ISAL_GIVES_UP};
+    input->pos += offered - state->avail_in;
+    size_t made = size - state->avail_out;
+    if (state->block_state == ISAL_BLOCK_FINISH)
+        return (ts_isal_step){TS_ISAL_BLOCK_ENDS, made, (uint64_t)state->read_in_length};
+    bool stuck = !made && state->avail_in == offered;
+    return (ts_isal_step){stuck ? TS_ISAL_GIVES_UP : TS_ISAL_GOES_ON, made, 0};
+}
+
+uint32_t ts_isal_crc(const ts_isal *isal, uint32_t crc, const uint8_t *bytes, size_t size) {
+    return isal->crc(crc, bytes, size);
+}
+
+#else
+/* Built without its headers: there is never a ts_isal to call the others with. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+ts_isal *ts_isal_open(void) {
+    return NULL;
+}
+
+void ts_isal_close(ts_isal *isal) {
+}
+
+void ts_isal_start(ts_isal *isal, tseek_text window, unsigned bits, int bit_count) {
+}
+
+ts_isal_step ts_isal_inflate(ts_isal *isal, ts_cursor *input, uint8_t *out, size_t size) {
+    return (ts_isal_step){.progress = TS_ISAL_GIVES_UP};
+}
+
+uint32_t ts_isal_crc(const ts_isal *isal, uint32_t crc, const uint8_t *bytes, size_t size) {
+    return crc;
+}
+#endif

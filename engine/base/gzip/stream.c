@@ -1,0 +1,134 @@
+/* The framing of RFC 1952. */
+#include "engine/base/gzip/stream.h"
+
+#include <stdlib.h>
+
+enum { DEFLATE = 8 };
+enum { HAS_CRC = 2, HAS_EXTRA = 4, HAS_NAME = 8, HAS_COMMENT = 16, RESERVED = 0xe0 };
+
+struct ts_gzip_stream {
+    ts_gzip_state state;
+    bool checks, in_member;
+    uint32_t crc;
+    uint64_t member_offset;
+    ts_feed feed;
+    ts_inflater *inflater;
+};
+
+ts_gzip_stream *ts_gzip_stream_open(ts_gzip_bytes file, bool checks) {
+    ts_gzip_stream *stream = calloc(1, sizeof *stream);
+    if (!stream || !(stream->inflater = ts_inflater_open(&stream->feed))) {
+        free(stream);
+        return NULL;
+    }
+    stream->checks = checks;
+    stream->feed.file = file;
+    ts_feed_seek(&stream->feed, 0);
+    return stream;
+}
+
+void ts_gzip_stream_close(ts_gzip_stream *stream) {
+    if (!stream)
+        return;
+    ts_inflater_close(stream->inflater);
+    ts_buffer_release(&stream->feed.spare);
+    free(stream);
+}
+
+const ts_gzip_state *ts_gzip_stream_state(const ts_gzip_stream *stream) {
+    return &stream->state;
+}
+
+uint64_t ts_gzip_stream_used(const ts_gzip_stream *stream) {
+    return ts_feed_offset(&stream->feed);
+}
+
+static tseek_status skip_string(ts_gzip_stream *stream, tseek_error *error) {
+    for (uint64_t byte = 1; byte;)
+        TS_TRY(ts_feed_take(&stream->feed, 1, &byte, error));
+    return TSEEK_OK;
+}
+
+static tseek_status suffer(ts_gzip_stream *stream, ts_gzip_fault fault) {
+    ts_gzip_damage *damage = &stream->state.damage[fault];
+    bool in_contents = fault == TS_GZIP_BAD_CHECKSUM;
+    if (!damage->count++)
+        damage->offset = in_contents ? stream->member_offset : stream->state.offset;
+    stream->state.ended = !in_contents;
+    return TSEEK_OK;
+}
+
+static tseek_status read_header(ts_gzip_stream *stream, tseek_error *error) {
+    uint64_t magic, fixed, skipped = 0;
+    TS_TRY(ts_feed_take(&stream->feed, 2, &magic, error));
+    if (magic != TS_GZIP_MAGIC) {
+        stream->state.ended = true;
+        return magic == (TS_GZIP_MAGIC & 0xff) && stream->feed.view.overrun
+                   ? suffer(stream, TS_GZIP_CUT)
+                   : TSEEK_OK;
+    }
+    TS_TRY(ts_feed_take(&stream->feed, 8, &fixed, error));
+    uint8_t method = (uint8_t)fixed, flags = (uint8_t)(fixed >> 8);
+    if (!stream->feed.view.overrun && (method != DEFLATE || flags & RESERVED))
+        return suffer(stream, TS_GZIP_CORRUPT);
+    TS_TRY(ts_feed_take(&stream->feed, flags & HAS_EXTRA ? 2 : 0, &skipped, error));
+    TS_TRY(ts_feed_take(&stream->feed, skipped, &skipped, error));
+    if (flags & HAS_NAME)
+        TS_TRY(skip_string(stream, error));
+    if (flags & HAS_COMMENT)
+        TS_TRY(skip_string(stream, error));
+    TS_TRY(ts_feed_take(&stream->feed, flags & HAS_CRC ? 2 : 0, &skipped, error));
+    if (stream->feed.view.overrun)
+        return suffer(stream, TS_GZIP_CUT);
+    stream->crc = 0;
+    stream->member_offset = stream->state.offset;
+    stream->state.at_boundary = stream->in_member = true;
+    return ts_inflater_start(stream->inflater, 8 * ts_feed_offset(&stream->feed),
+                             (tseek_text){"", 0}, error);
+}
+
+static tseek_status read_trailer(ts_gzip_stream *stream, tseek_error *error) {
+    uint64_t trailer;
+    stream->in_member = false;
+    TS_TRY(ts_feed_take(&stream->feed, 8, &trailer, error));
+    if (stream->feed.view.overrun)
+        return suffer(stream, TS_GZIP_CUT);
+    /* The CRC, and above it the length, which wraps at 4 GiB. */
+    uint64_t expected = (stream->state.offset - stream->member_offset) << 32 | stream->crc;
+    if (stream->checks && trailer != expected)
+        return suffer(stream, TS_GZIP_BAD_CHECKSUM);
+    return TSEEK_OK;
+}
+
+tseek_status ts_gzip_stream_step(ts_gzip_stream *stream, uint8_t *out, size_t size, size_t *made,
+                                 tseek_error *error) {
+    *made = 0;
+    stream->state.at_boundary = false;
+    if (stream->state.ended)
+        return TSEEK_OK;
+    if (!stream->in_member)
+        return read_header(stream, error);
+    ts_inflate_progress progress;
+    TS_TRY(ts_inflater_step(stream->inflater, out, size, made, &progress, error));
+    stream->state.offset += *made;
+    stream->state.at_boundary = progress == TS_INFLATE_AT_BOUNDARY;
+    if (stream->checks)
+        stream->crc = ts_inflater_crc(stream->inflater, stream->crc, out, *made);
+    if (progress == TS_INFLATE_CUT || progress == TS_INFLATE_CORRUPT)
+        return suffer(stream, progress == TS_INFLATE_CUT ? TS_GZIP_CUT : TS_GZIP_CORRUPT);
+    return progress == TS_INFLATE_DONE ? read_trailer(stream, error) : TSEEK_OK;
+}
+
+void ts_gzip_stream_mark(ts_gzip_stream *stream, ts_gzip_point *point) {
+    ts_inflater_mark(stream->inflater, point);
+    point->offset = stream->state.offset;
+}
+
+tseek_status ts_gzip_stream_resume(ts_gzip_stream *stream, const ts_gzip_point *point,
+                                   tseek_error *error) {
+    stream->state = (ts_gzip_state){.offset = point->offset};
+    stream->in_member = point->bit;
+    ts_feed_seek(&stream->feed, point->bit / 8);
+    tseek_text window = {(const char *)point->window, point->window_size};
+    return point->bit ? ts_inflater_start(stream->inflater, point->bit, window, error) : TSEEK_OK;
+}
