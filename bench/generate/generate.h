@@ -22,6 +22,9 @@ typedef bool generator(const generate_request *request);
     X(easy_mixed, "the same with runtime names, values and context switches")                      \
     X(hpctoolkit, "HPCToolkit: a version 4 database of an MPI run with a late rank")               \
     X(hpctoolkit_raw, "the same run as a folder of .hpctrace files")                               \
+    X(kineto, "Chrome JSON from PyTorch: operators, launches, kernels on --tracks streams, flows") \
+    X(viztracer, "Chrome JSON from VizTracer: one line of short records, ordered by end")          \
+    X(distinct_names, "the same, with a new name for every call")                                  \
     X(symbian, "Symbian PI: a container with GFC samples and GPP threads")                         \
     X(symbian_gfc, "Symbian PI: packed GFC alone")                                                 \
     X(symbian_symbols, "the .symbol file for either, given the same --names")                      \
