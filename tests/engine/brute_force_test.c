@@ -27,6 +27,7 @@ static unsigned ask_at_random(const session *opened, unsigned queries, uint64_t 
         select_all(opened, &query, &found);
         check_count(opened, query, &found, random);
         check_events(opened, query, &found, random);
+        check_top(opened, query, &found, random);
         if (i % 8 == 0) {
             check_tracks(opened, query, &found, random);
             check_names(opened, query, &found, random);

@@ -15,7 +15,7 @@ const char *name_text(uint32_t name);
 typedef struct {
     int64_t start, end;
     uint64_t place; /* orders events that tie on all else */
-    int64_t value;  /* of a counter */
+    int64_t value;  /* of a counter; or the context of a sample, if it has one */
     const char *cat;
     uint32_t track, name, depth;
     uint32_t parent;  /* an event, or TS_NONE */

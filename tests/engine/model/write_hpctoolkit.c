@@ -61,6 +61,7 @@ static ts_buffer line(model_trace *trace, const model_shape *shape, uint32_t tra
             make_event(TS_SAMPLE, track, now, now, trace->frames.items[frame].name);
         sample.callers = trace->frames.items[frame].parent;
         sample.place = i;
+        sample.value = frame + 1;
         MUST_PUSH(&trace->events, sample);
     }
     return file;
