@@ -10,6 +10,7 @@ typedef struct {
         *from, *to;
     ts_int128 axis_from, axis_to; /* the stretch that the pixels divide */
     int64_t grain;
+    uint64_t pixels;
     uint32_t opened; /* selections */
     ts_picture picture;
     uint32_t rank; /* of `latest` */
@@ -43,6 +44,7 @@ static tseek_status start_overview(tseek_result *result, const tseek_query *quer
         return ts_fail(error, TSEEK_E_USAGE, "an overview is from 1 to %d pixels wide",
                        MOST_PIXELS);
     find_stretch(&result->plan, out);
+    out->pixels = query->pixels;
     out->grain = saturated((out->axis_to - out->axis_from) / query->pixels);
     out->trace = ts_add_trace_column(result);
     out->track = ts_add_column(result, "track", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
@@ -108,7 +110,7 @@ static tseek_status fill_overview(tseek_result *result, tseek_error *error) {
         ts_picture_close(&out->picture);
         out->rank = TS_NONE;
         TS_TRY(ts_picture_open(&out->picture, plan, &plan->selections[out->opened++], out->grain,
-                               error));
+                               out->pixels, error));
     }
     return TSEEK_OK;
 }

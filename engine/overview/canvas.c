@@ -10,10 +10,15 @@ tseek_status ts_canvas_flush(ts_canvas *canvas) {
     return TSEEK_OK;
 }
 
-tseek_status ts_canvas_open_lane(ts_canvas *canvas, ts_mark mark) {
-    if (canvas->count == TS_CANVAS_LANES)
-        TS_TRY(ts_canvas_flush(canvas));
-    canvas->open[++canvas->count] = mark;
-    *ts_canvas_slot(canvas, mark.lane) = (uint16_t)canvas->count;
+tseek_status ts_canvas_begin(ts_canvas *canvas, const ts_mark *mark) {
+    uint16_t position = *ts_canvas_slot(canvas, mark->lane);
+    if (position) {
+        TS_TRY(canvas->sink(canvas->context, &canvas->open[position]));
+    } else {
+        if (canvas->count == TS_CANVAS_LANES)
+            TS_TRY(ts_canvas_flush(canvas));
+        *ts_canvas_slot(canvas, mark->lane) = position = (uint16_t)++canvas->count;
+    }
+    canvas->open[position] = *mark;
     return TSEEK_OK;
 }

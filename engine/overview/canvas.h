@@ -19,7 +19,8 @@ typedef struct {
 
 /* Passes on all the marks that it holds. */
 tseek_status ts_canvas_flush(ts_canvas *canvas);
-tseek_status ts_canvas_open_lane(ts_canvas *canvas, ts_mark mark);
+/* Makes it the latest of its lane, and passes on the one before. */
+tseek_status ts_canvas_begin(ts_canvas *canvas, const ts_mark *mark);
 
 static TS_ALWAYS_INLINE uint16_t *ts_canvas_slot(ts_canvas *canvas, uint64_t lane) {
     size_t slot = lane * 0x9e3779b97f4a7c15 >> (64 - TS_CANVAS_BITS);
@@ -28,16 +29,13 @@ static TS_ALWAYS_INLINE uint16_t *ts_canvas_slot(ts_canvas *canvas, uint64_t lan
     return &canvas->slots[slot];
 }
 
-static TS_ALWAYS_INLINE tseek_status ts_canvas_add(ts_canvas *canvas, ts_mark mark) {
-    uint16_t position = *ts_canvas_slot(canvas, mark.lane);
-    if (TS_UNLIKELY(!position))
-        return ts_canvas_open_lane(canvas, mark);
-    ts_mark *open = &canvas->open[position];
-    if (TS_LIKELY(ts_mark_join(open, &mark, &canvas->scale)))
-        return TSEEK_OK;
-    tseek_status status = canvas->sink(canvas->context, open);
-    *open = mark;
-    return status;
+static TS_ALWAYS_INLINE bool ts_canvas_join(ts_canvas *canvas, const ts_mark *mark) {
+    uint16_t position = *ts_canvas_slot(canvas, mark->lane);
+    return position && ts_mark_join(&canvas->open[position], mark, &canvas->scale);
+}
+
+static TS_ALWAYS_INLINE tseek_status ts_canvas_add(ts_canvas *canvas, const ts_mark *mark) {
+    return ts_canvas_join(canvas, mark) ? TSEEK_OK : ts_canvas_begin(canvas, mark);
 }
 
 #endif

@@ -45,7 +45,8 @@ typedef struct {
 
 typedef struct {
     int64_t from;  /* nothing before this is seen */
-    int64_t grain; /* a pixel: a gap this long stays open */
+    int64_t grain; /* a pixel */
+    int64_t gap;   /* one this long stays open; it allows for the rounding in sketches */
     int64_t wide;  /* an event this long stands alone */
     /* A crowd ends where the time's bits from these up change. Such bounds stay put when the
      * window moves, and those of a coarser scale are among them. */
@@ -55,7 +56,7 @@ typedef struct {
 static inline ts_scale ts_scale_make(int64_t from, int64_t grain) {
     grain = TS_MAX(TS_MIN(grain, INT64_MAX / 8), 1);
     uint8_t shift = (uint8_t)(63 - __builtin_clzll((uint64_t)(grain + grain / 2)));
-    return (ts_scale){from, grain, grain > 1 ? 2 * grain : 1, shift + 2, shift};
+    return (ts_scale){from, grain, grain - grain / 4, grain > 1 ? 2 * grain : 1, shift + 2, shift};
 }
 
 static inline bool ts_mark_is_wide(const ts_mark *mark, const ts_scale *scale) {
@@ -100,7 +101,7 @@ static TS_ALWAYS_INLINE bool ts_mark_join(ts_mark *mark, const ts_mark *next,
         return hidden;
     }
     unsigned shift = kind == TS_COUNTER ? scale->counter_shift : scale->crowd_shift;
-    if (ts_mark_is_wide(next, scale) || next->start - mark->end >= scale->grain ||
+    if (ts_mark_is_wide(next, scale) || next->start - mark->end >= scale->gap ||
         (mark->start ^ next->start) >> shift)
         return false;
     ts_mark_absorb(mark, next, TS_CROWD);

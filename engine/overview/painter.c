@@ -24,9 +24,20 @@ void ts_painter_close(ts_painter *painter) {
 }
 
 /* Even an event without a duration has a vote. */
-static TS_ALWAYS_INLINE ts_mark mark_of(uint64_t lane, int64_t start, int64_t end, uint32_t name) {
-    uint64_t lead = (uint64_t)(end - start) + 1;
-    return (ts_mark){.lane = lane, .start = start, .end = end, .name = name, .lead = lead};
+#define MARK(...)                                                                                  \
+    ((ts_mark){.lane = lane,                                                                       \
+               .start = start,                                                                     \
+               .end = end,                                                                         \
+               .name = name,                                                                       \
+               .lead = (uint64_t)(end - start) + 1,                                                \
+               __VA_ARGS__})
+
+/* The mark is spelt out twice so that in the usual case, when it joins, it stays in registers. */
+static TS_ALWAYS_INLINE tseek_status paint(ts_canvas *canvas, uint64_t lane, int64_t start,
+                                           int64_t end, uint32_t name, uint32_t lineage) {
+    if (TS_LIKELY(ts_canvas_join(canvas, &MARK(.lineage = lineage))))
+        return TSEEK_OK;
+    return ts_canvas_begin(canvas, &MARK(.lineage = lineage));
 }
 
 /* ---- Samples: a frame is painted once the stack no longer holds it ---- */
@@ -76,10 +87,8 @@ static TS_ALWAYS_INLINE tseek_status paint_frame(ts_painter *painter, uint32_t d
     if (levels && depth >= levels)
         return TSEEK_OK;
     const ts_open_frame *frame = &painter->stack.items[depth];
-    ts_mark mark = mark_of(ts_lane(painter->stack_track, TS_SAMPLE, depth), frame->start,
-                           painter->stack_end, frame->name);
-    mark.lineage = frame->lineage;
-    return ts_canvas_add(&painter->canvas, mark);
+    return paint(&painter->canvas, ts_lane(painter->stack_track, TS_SAMPLE, depth), frame->start,
+                 painter->stack_end, frame->name, frame->lineage);
 }
 
 static tseek_status cut_stack(ts_painter *painter, size_t height) {
@@ -116,23 +125,28 @@ static tseek_status paint_sample(ts_painter *painter, uint32_t track, int64_t st
 
 /* ---- Blocks ---- */
 
+static TS_ALWAYS_INLINE ts_mark counter_mark(const ts_event *event, int64_t start, int64_t end) {
+    ts_number number = ts_number_of(event);
+    bool is_finite = number.type != TS_NO_NUMBER && isfinite(number.real);
+    return (ts_mark){.lane = ts_lane(event->track, TS_COUNTER, event->name),
+                     .start = start,
+                     .end = end,
+                     .name = event->name,
+                     .min = is_finite ? number.real : INFINITY,
+                     .max = is_finite ? number.real : -INFINITY};
+}
+
 static tseek_status paint_any(ts_painter *painter, const ts_batch *batch, size_t row,
                               int64_t origin) {
     ts_event event = ts_batch_event(batch, row);
     int64_t start = event.start - origin, end = start + (event.end - event.start) * event.repeat;
+    uint32_t name = event.name;
     if (event.kind == TS_SAMPLE)
-        return paint_sample(painter, event.track, start, end, event.name, event.callers);
-    bool is_counter = event.kind == TS_COUNTER;
-    ts_mark mark = mark_of(ts_lane(event.track, event.kind, is_counter ? event.name : event.depth),
-                           start, end, event.name);
+        return paint_sample(painter, event.track, start, end, name, event.callers);
+    uint64_t lane = ts_lane(event.track, event.kind, event.depth);
+    ts_mark mark = event.kind == TS_COUNTER ? counter_mark(&event, start, end) : MARK();
     mark.form = event.repeat > 1 ? TS_CROWD : TS_SINGLE;
-    if (is_counter) {
-        ts_number number = ts_number_of(&event);
-        bool is_finite = number.type != TS_NO_NUMBER && isfinite(number.real);
-        mark.min = is_finite ? number.real : INFINITY;
-        mark.max = is_finite ? number.real : -INFINITY;
-    }
-    return ts_canvas_add(&painter->canvas, mark);
+    return ts_canvas_add(&painter->canvas, &mark);
 }
 
 static tseek_status paint_block(ts_painter *painter, const ts_node *block) {
@@ -147,10 +161,8 @@ static tseek_status paint_block(ts_painter *painter, const ts_node *block) {
         if (!keep[row])
             continue;
         if (is_plain && batch.kind[row] == TS_SPAN)
-            TS_TRY(ts_canvas_add(&painter->canvas,
-                                 mark_of(ts_lane(batch.only_track, TS_SPAN, batch.depth[row]),
-                                         batch.start[row] - origin, batch.end[row] - origin,
-                                         batch.name[row])));
+            TS_TRY(paint(&painter->canvas, ts_lane(batch.only_track, TS_SPAN, batch.depth[row]),
+                         batch.start[row] - origin, batch.end[row] - origin, batch.name[row], 0));
         else
             TS_TRY(paint_any(painter, &batch, row, origin));
     }
@@ -170,6 +182,5 @@ tseek_status ts_paint_group(ts_painter *painter, const ts_node *group, uint64_t 
         TS_TRY(paint_block(painter, block));
         *rows += painter->scanner.decoder.batch.count;
     }
-    TS_TRY(cut_stack(painter, 0));
-    return ts_canvas_flush(&painter->canvas);
+    return cut_stack(painter, 0);
 }

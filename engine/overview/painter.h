@@ -31,8 +31,7 @@ ts_painter *ts_painter_open(const ts_plan *plan, const ts_selection *selection, 
                             tseek_error *error);
 void ts_painter_close(ts_painter *painter); /* accepts NULL */
 
-/* Paints the blocks of a node of level 1 that the selection meets, and flushes the canvas.
- * *rows is how many it decoded. */
+/* Paints the blocks of a node of level 1 that the selection meets. *rows is how many it decoded. */
 tseek_status ts_paint_group(ts_painter *painter, const ts_node *group, uint64_t *rows);
 
 #endif

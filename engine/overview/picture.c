@@ -1,16 +1,25 @@
 #include "engine/overview/picture.h"
 
 #include "engine/base/threads.h"
-#include "engine/overview/painter.h"
+#include "engine/overview/pyramid.h"
 #include "engine/query/sweep.h"
 
-enum { NODES_PER_WORKER = 4 }; /* fewer are not worth a thread */
+enum { PARTS_PER_WORKER = 4 }; /* fewer are not worth a thread */
+enum { FEW_BLOCKS = 2 * TS_GROUP_BLOCKS };
+
+/* A node with its sketch, or else a group of blocks to decode. */
+typedef struct {
+    ts_node node;
+    ts_sketch sketch;
+} part;
 
 typedef struct {
     ts_picture *picture;
     const ts_plan *plan;
     const ts_selection *selection;
-    TS_ARRAY(ts_node) nodes; /* to paint, each by itself, so that threads change nothing */
+    ts_pyramid pyramid;
+    TS_ARRAY(part) parts; /* each is painted by itself, so that threads change nothing */
+    size_t sketchable;    /* parts that a sketch could stand for */
     atomic_size_t taken;
 } painting;
 
@@ -21,20 +30,49 @@ typedef struct {
     tseek_error *error;
 } worker;
 
-/* NOLINTNEXTLINE(misc-no-recursion): at most TS_MAX_LEVELS deep */
-static tseek_status choose_nodes(painting *state, const ts_node *parent, tseek_error *error) {
+/* A sketch knows tracks, kinds and levels, but neither every name nor how deep a counter lies. */
+static bool can_take_sketch(const ts_plan *plan, const ts_selection *selection,
+                            const ts_node *node) {
+    return node->extent.start >= selection->from && node->extent.end <= selection->last &&
+           !selection->names && !selection->cats && !selection->under_names && !plan->min_dur &&
+           !(plan->levels && node->extent.kinds & plan->kinds & 1 << TS_COUNTER);
+}
+
+/* Stops early once more than `enough` of them are sketchable.
+ * NOLINTNEXTLINE(misc-no-recursion): at most TS_MAX_LEVELS deep */
+static tseek_status choose_parts(painting *state, const ts_node *parent, size_t enough,
+                                 tseek_error *error) {
+    ts_index *index = &state->selection->member->index;
     ts_node children[TS_GROUP_BLOCKS];
     size_t count;
-    TS_TRY(ts_index_children(&state->selection->member->index, parent, children, &count, error));
-    for (const ts_node *node = children; node < children + count; node++) {
-        if (!ts_selection_meets(state->plan, state->selection, node))
+    TS_TRY(ts_index_children(index, parent, children, &count, error));
+    for (size_t i = 0; i < count && state->sketchable <= enough; i++) {
+        part next = {.node = children[i]};
+        if (!ts_selection_meets(state->plan, state->selection, &next.node))
             continue;
-        if (node->level > 1)
-            TS_TRY(choose_nodes(state, node, error));
-        else if (!TS_PUSH(&state->nodes, *node))
+        bool sketchable = can_take_sketch(state->plan, state->selection, &next.node);
+        if (sketchable)
+            TS_TRY(ts_pyramid_find(&state->pyramid, index, &next.node, state->picture->scale.grain,
+                                   &next.sketch, error));
+        if (next.node.level > 1 && !next.sketch.bytes.size)
+            TS_TRY(choose_parts(state, &next.node, enough, error));
+        else if (TS_PUSH(&state->parts, next))
+            state->sketchable += sketchable;
+        else
             return ts_fail_memory(error);
     }
     return TSEEK_OK;
+}
+
+/* Up to a block for each pixel is quickly decoded, so small questions never wait for a pyramid. */
+static tseek_status plan_parts(painting *state, uint64_t pixels, tseek_error *error) {
+    size_t enough = TS_MAX(pixels, FEW_BLOCKS) / TS_GROUP_BLOCKS;
+    TS_TRY(choose_parts(state, NULL, enough, error));
+    if (state->sketchable <= enough)
+        return TSEEK_OK;
+    TS_TRY(ts_pyramid_open(&state->pyramid, state->plan, state->selection, error));
+    state->parts.count = 0;
+    return choose_parts(state, NULL, SIZE_MAX, error);
 }
 
 static tseek_status sort_mark(void *context, const ts_mark *mark) {
@@ -51,7 +89,14 @@ static tseek_status sort_mark(void *context, const ts_mark *mark) {
     return ts_sorter_add(self->shared->picture->sorter, self->number, &ranked, self->error);
 }
 
-static tseek_status paint_nodes(void *shared, unsigned number, tseek_error *error) {
+static tseek_status paint_part(ts_painter *painter, const part *next) {
+    uint64_t rows;
+    TS_TRY(next->sketch.bytes.size ? ts_paint_sketch(painter, next->sketch)
+                                   : ts_paint_group(painter, &next->node, &rows));
+    return ts_canvas_flush(&painter->canvas);
+}
+
+static tseek_status paint_parts(void *shared, unsigned number, tseek_error *error) {
     painting *state = shared;
     worker self = {state, number, TS_NONE, 0, error};
     ts_painter *painter = ts_painter_open(state->plan, state->selection, number, error);
@@ -61,10 +106,9 @@ static tseek_status paint_nodes(void *shared, unsigned number, tseek_error *erro
     painter->canvas.sink = sort_mark;
     painter->canvas.context = &self;
     tseek_status status = TSEEK_OK;
-    uint64_t rows;
-    for (size_t next; status >= 0 && (next = state->taken++) < state->nodes.count;)
-        status = ts_paint_group(painter, &state->nodes.items[next], &rows);
-    state->taken = state->nodes.count;
+    for (size_t next; status >= 0 && (next = state->taken++) < state->parts.count;)
+        status = paint_part(painter, &state->parts.items[next]);
+    state->taken = state->parts.count;
     ts_painter_close(painter);
     return status;
 }
@@ -76,30 +120,32 @@ static tseek_status advance(ts_picture *picture, tseek_error *error) {
     return status < 0 ? status : TSEEK_OK;
 }
 
-static tseek_status paint(painting *state, tseek_error *error) {
-    TS_TRY(choose_nodes(state, NULL, error));
+static tseek_status paint(painting *state, uint64_t pixels, tseek_error *error) {
+    TS_TRY(plan_parts(state, pixels, error));
     unsigned workers =
-        (unsigned)TS_MIN(ts_sweep_workers(state->plan), state->nodes.count / NODES_PER_WORKER + 1);
+        (unsigned)TS_MIN(ts_sweep_workers(state->plan), state->parts.count / PARTS_PER_WORKER + 1);
     ts_sorter_shape shape = {.record_size = sizeof(ts_mark),
                              .key_words = sizeof(ts_mark) / sizeof(uint64_t),
                              .writers = workers,
                              .budget = state->plan->trace->request.memory / 2,
                              .folder = state->selection->member->spill_folder};
     TS_TRY(ts_sorter_open(shape, &state->picture->sorter, error));
-    TS_TRY(ts_parallel(workers, paint_nodes, state, error));
+    TS_TRY(ts_parallel(workers, paint_parts, state, error));
     return advance(state->picture, error);
 }
 
 tseek_status ts_picture_open(ts_picture *picture, const ts_plan *plan,
-                             const ts_selection *selection, int64_t grain, tseek_error *error) {
+                             const ts_selection *selection, int64_t grain, uint64_t pixels,
+                             tseek_error *error) {
     *picture = (ts_picture){0};
     if (selection->is_empty)
         return TSEEK_OK;
     picture->scale =
         ts_scale_make(selection->from - selection->member->index.facts.extent.start, grain);
     painting state = {.picture = picture, .plan = plan, .selection = selection};
-    tseek_status status = paint(&state, error);
-    free(state.nodes.items);
+    tseek_status status = paint(&state, pixels, error);
+    ts_pyramid_close(&state.pyramid);
+    free(state.parts.items);
     return status;
 }
 

@@ -14,7 +14,8 @@ typedef struct {
 
 /* Close it even after a failure. */
 tseek_status ts_picture_open(ts_picture *picture, const ts_plan *plan,
-                             const ts_selection *selection, int64_t grain, tseek_error *error);
+                             const ts_selection *selection, int64_t grain, uint64_t pixels,
+                             tseek_error *error);
 void ts_picture_close(ts_picture *picture);
 
 /* The next mark, or TSEEK_END. Its lane has the track's rank in place of its id. */

@@ -1,0 +1,157 @@
+/* Sketches groups of blocks from their events, and each level above from the one below.
+ *
+ * Space is shared out by events and not by time, and a sketch is as fine as its share allows. So
+ * where a sketch is too coarse for the pixels, what lies below it is at most a fixed multiple of
+ * its marks, and those are a few for each pixel: that is why cost follows the pixels. */
+#include "engine/overview/pyramid.h"
+
+#include "engine/base/threads.h"
+#include "engine/overview/sketcher.h"
+#include "engine/query/sweep.h"
+
+enum { ROWS_PER_BYTE = 12, CHILD_BYTES_PER_BYTE = 4, FREE_BYTES = 256 };
+enum { FIRST_GRAINS_PER_BLOCK = 12, MOST_MARKS = 1 << 16, LEAST_MARKS = 1 << 11 };
+
+typedef struct {
+    ts_plan whole;
+    ts_index *index;
+    unsigned workers;
+    ts_pyramid_entry *entries;
+    uint8_t level; /* being sketched */
+    _Atomic uint32_t taken;
+    pthread_mutex_t lock; /* over the sketches */
+    ts_store sections[TS_PYRAMID_SECTIONS];
+} builder;
+
+static int by_length(const void *left, const void *right) {
+    const ts_extent *a = &((const ts_node *)left)->extent, *b = &((const ts_node *)right)->extent;
+    ts_int128 longer = ((ts_int128)a->end - a->start) - ((ts_int128)b->end - b->start);
+    return (longer > 0) - (longer < 0);
+}
+
+/* It goes by the median block, since one long span can stretch a block over the whole trace. */
+static unsigned first_shift(ts_node *blocks, size_t count) {
+    qsort(blocks, count, sizeof *blocks, by_length);
+    const ts_extent *median = &blocks[count / 2].extent;
+    uint64_t grain = ((uint64_t)median->end - (uint64_t)median->start) / FIRST_GRAINS_PER_BLOCK;
+    return 63 - (unsigned)__builtin_clzll(grain | 1);
+}
+
+static tseek_status sketch_group(ts_sketcher *sketcher, const ts_node *group, ts_node *blocks,
+                                 size_t count) {
+    uint64_t rows;
+    ts_sketcher_begin(sketcher, first_shift(blocks, count));
+    TS_TRY(ts_paint_group(sketcher->painter, group, &rows));
+    return ts_sketcher_end(sketcher, TS_MAX(rows / ROWS_PER_BYTE, FREE_BYTES));
+}
+
+static tseek_status paint_stored(builder *state, ts_sketcher *sketcher, ts_pyramid_entry entry,
+                                 tseek_error *error) {
+    if (!ts_buffer_reserve(&sketcher->bytes, entry.size))
+        return ts_fail_memory(error);
+    ts_sketch sketch = {{.base = sketcher->bytes.data, .size = entry.size}, entry.shift};
+    pthread_mutex_lock(&state->lock);
+    tseek_status status = ts_store_read(&state->sections[TS_PYRAMID_SKETCHES], entry.offset,
+                                        sketcher->bytes.data, entry.size, error);
+    pthread_mutex_unlock(&state->lock);
+    return status < 0 ? status : ts_paint_sketch(sketcher->painter, sketch);
+}
+
+static tseek_status sketch_parent(builder *state, ts_sketcher *sketcher, const ts_node *children,
+                                  size_t count, tseek_error *error) {
+    const ts_pyramid_entry *below = &state->entries[ts_pyramid_place(state->index, children)];
+    uint64_t bytes = 0;
+    unsigned shift = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!below[i].size && children[i].extent.events)
+            return TSEEK_OK;
+        bytes += below[i].size;
+        shift = TS_MAX(shift, below[i].shift);
+    }
+    ts_sketcher_begin(sketcher, shift);
+    for (size_t i = 0; i < count; i++)
+        TS_TRY(paint_stored(state, sketcher, below[i], error));
+    return ts_sketcher_end(sketcher, TS_MAX(bytes / CHILD_BYTES_PER_BYTE, FREE_BYTES));
+}
+
+static tseek_status sketch_node(builder *state, ts_sketcher *sketcher, const ts_node *node,
+                                tseek_error *error) {
+    ts_node children[TS_GROUP_BLOCKS];
+    size_t count;
+    TS_TRY(ts_index_children(state->index, node, children, &count, error));
+    ts_buffer *bytes = &sketcher->bytes;
+    bytes->size = 0;
+    TS_TRY(node->level == 1 ? sketch_group(sketcher, node, children, count)
+                            : sketch_parent(state, sketcher, children, count, error));
+    if (!bytes->size)
+        return TSEEK_OK;
+    ts_store *sketches = &state->sections[TS_PYRAMID_SKETCHES];
+    pthread_mutex_lock(&state->lock);
+    state->entries[ts_pyramid_place(state->index, node)] =
+        (ts_pyramid_entry){sketches->size, (uint32_t)bytes->size, sketcher->shift};
+    tseek_status status = ts_store_append(sketches, bytes->data, bytes->size, error);
+    pthread_mutex_unlock(&state->lock);
+    return status;
+}
+
+static tseek_status sketch_level(void *shared, unsigned worker, tseek_error *error) {
+    builder *state = shared;
+    /* A mark is held about four times over while it is sorted. */
+    size_t room = state->whole.trace->request.memory / 2 / state->workers / (4 * sizeof(ts_mark));
+    ts_sketcher sketcher = {
+        .painter = ts_painter_open(&state->whole, state->whole.selections, worker, error),
+        .most_marks = TS_MAX(TS_MIN(room, MOST_MARKS), LEAST_MARKS)};
+    tseek_status status = sketcher.painter ? TSEEK_OK : ts_fail_memory(error);
+    uint32_t count = state->index->level_size[state->level];
+    for (ts_node node = {.level = state->level};
+         status >= 0 && (node.position = state->taken++) < count;)
+        status = sketch_node(state, &sketcher, &node, error);
+    state->taken = count;
+    ts_painter_close(sketcher.painter);
+    ts_sketcher_release(&sketcher);
+    return status;
+}
+
+static tseek_status write_all(builder *state, int file, const char *path, tseek_error *error) {
+    const ts_index *index = state->index;
+    size_t nodes = (size_t)index->level_first[index->top_level] + 1;
+    if (!(state->entries = calloc(nodes, sizeof *state->entries)))
+        return ts_fail_memory(error);
+    state->workers = ts_sweep_workers(&state->whole);
+    for (state->level = 1; state->level <= index->top_level; state->level++) {
+        state->taken = 0;
+        TS_TRY(ts_parallel(TS_MIN(state->workers, index->level_size[state->level]), sketch_level,
+                           state, error));
+    }
+    /* Sketches of a trace that changed meanwhile must not outlive this question. */
+    TS_TRY(ts_inputs_check_quickly(&state->whole.selections->member->inputs, error));
+    const uint64_t owner[] = {index->container.build, TS_PYRAMID_REVISION};
+    TS_TRY(ts_store_append(&state->sections[TS_PYRAMID_OWNER], owner, sizeof owner, error));
+    TS_TRY(ts_store_append(&state->sections[TS_PYRAMID_NODES], state->entries,
+                           nodes * sizeof *state->entries, error));
+    ts_section_draft drafts[TS_PYRAMID_SECTIONS];
+    for (size_t i = 0; i < TS_PYRAMID_SECTIONS; i++)
+        drafts[i] = (ts_section_draft){ts_pyramid_tags[i], &state->sections[i]};
+    return ts_container_write(file, path, drafts, TS_PYRAMID_SECTIONS, error);
+}
+
+tseek_status ts_pyramid_write(const ts_plan *plan, const ts_selection *selection, int file,
+                              const char *path, tseek_error *error) {
+    builder state = {.whole = {.trace = plan->trace, .effort = plan->effort},
+                     .index = &selection->member->index};
+    pthread_mutex_init(&state.lock, NULL);
+    for (size_t i = 0; i < TS_PYRAMID_SECTIONS; i++)
+        state.sections[i] =
+            ts_store_make(selection->member->spill_folder, plan->trace->request.memory / 8);
+    const tseek_query everything = {
+        .threads = plan->threads, .cancelled = plan->cancelled, .context = plan->context};
+    tseek_status status = ts_plan_make(&state.whole, &everything, selection->position, 1, error);
+    if (status == TSEEK_OK)
+        status = write_all(&state, file, path, error);
+    for (size_t i = 0; i < TS_PYRAMID_SECTIONS; i++)
+        ts_store_release(&state.sections[i]);
+    free(state.entries);
+    ts_plan_release(&state.whole);
+    pthread_mutex_destroy(&state.lock);
+    return status;
+}

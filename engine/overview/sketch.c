@@ -1,0 +1,119 @@
+/* The layout is in docs/index-format.md. */
+#include "engine/overview/sketch.h"
+
+#include <math.h>
+
+enum { FORM_BITS = 2 };
+
+/* A crowd's bounds are rounded outwards to an eighth of the grain; other marks stay exact. */
+static unsigned rounding(uint64_t form, unsigned shift) {
+    return form == TS_CROWD && shift > 3 ? shift - 3 : 0;
+}
+
+/* Whole numbers, which most counters are, take a varint; 1 announces the bits of any other. */
+static void put_value(ts_buffer *out, double value, double base) {
+    bool is_whole =
+        fabs(value) < 0x1p52 && fabs(base) < 0x1p52 && value == trunc(value) && base == trunc(base);
+    ts_put_signed_varint(out, is_whole ? (int64_t)(value - base) * 2 : 1);
+    if (!is_whole)
+        ts_put(out, &value, sizeof value);
+}
+
+static double take_value(ts_cursor *marks, double base) {
+    int64_t twice = ts_take_signed_varint(marks);
+    if (twice != 1)
+        return base + (double)twice / 2;
+    uint64_t bits = ts_take_le(marks, sizeof bits);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static void put_mark(ts_buffer *out, const ts_mark *mark, unsigned shift, ts_mark *before) {
+    unsigned kind = ts_lane_kind(mark->lane), unit = rounding(mark->form, shift);
+    uint64_t start = (uint64_t)mark->start >> unit;
+    uint64_t end = ((uint64_t)mark->end + ((uint64_t)1 << unit) - 1) >> unit;
+    unsigned lead_bit = kind == TS_COUNTER ? 0 : 63 - (unsigned)__builtin_clzll(mark->lead | 1);
+    ts_put_byte(out, (uint8_t)(lead_bit << FORM_BITS | mark->form));
+    ts_put_varint(out, start - ((uint64_t)before->start >> unit));
+    ts_put_varint(out, end - start);
+    before->start = (int64_t)(start << unit);
+    if (kind == TS_COUNTER) {
+        put_value(out, mark->min, before->max);
+        put_value(out, mark->max, mark->min);
+        before->max = mark->max;
+        return;
+    }
+    ts_put_varint(out, mark->name);
+    if (kind == TS_SAMPLE && mark->form == TS_SINGLE)
+        ts_put_le32(out, mark->lineage);
+}
+
+/* Reads over the mark before it. False if it does not lie within the trace's `length`. */
+static TS_ALWAYS_INLINE bool take_mark(ts_cursor *marks, unsigned shift, uint64_t length,
+                                       ts_mark *mark) {
+    unsigned kind = ts_lane_kind(mark->lane), head = (unsigned)ts_take_le(marks, 1);
+    mark->form = head % (1 << FORM_BITS);
+    unsigned unit = rounding(mark->form, shift);
+    uint64_t start = (((uint64_t)mark->start >> unit) + ts_take_varint(marks)) << unit;
+    uint64_t stored = ts_take_varint(marks) << unit, dur = TS_MIN(stored, length - start);
+    mark->start = (int64_t)start;
+    mark->end = (int64_t)(start + dur);
+    if (kind == TS_COUNTER) {
+        mark->name = ts_lane_level(mark->lane);
+        mark->min = take_value(marks, mark->max);
+        mark->max = take_value(marks, mark->min);
+    } else {
+        uint64_t power = (uint64_t)1 << (head >> FORM_BITS);
+        mark->lead = mark->form == TS_SINGLE ? dur + 1 : power + power / 2;
+        mark->name = (uint32_t)ts_take_varint(marks);
+        if (kind == TS_SAMPLE && mark->form == TS_SINGLE)
+            mark->lineage = (uint32_t)ts_take_le(marks, 4);
+    }
+    return start <= length && !marks->overrun;
+}
+
+void ts_sketch_encode(const ts_mark *marks, size_t count, unsigned shift, ts_buffer *out) {
+    ts_buffer lane = {0};
+    ts_mark before = {0};
+    for (const ts_mark *mark = marks; mark < marks + count; mark++) {
+        put_mark(&lane, mark, shift, &before);
+        if (mark + 1 < marks + count && mark[1].lane == mark->lane)
+            continue;
+        ts_put_varint(out, mark->lane - before.lane);
+        ts_put_text(out, ts_buffer_text(&lane));
+        lane.size = 0;
+        before = (ts_mark){.lane = mark->lane};
+    }
+    out->failed |= lane.failed;
+    ts_buffer_release(&lane);
+}
+
+static bool is_selected(const ts_judge *judge, uint64_t lane) {
+    const ts_plan *plan = judge->plan;
+    return plan->kinds >> ts_lane_kind(lane) & 1 &&
+           (!judge->selection->tracks || judge->selection->tracks[ts_lane_track(lane)]) &&
+           (!plan->levels || ts_lane_level(lane) < plan->levels);
+}
+
+tseek_status ts_paint_sketch(ts_painter *painter, ts_sketch sketch) {
+    const ts_judge *judge = &painter->scanner.judge;
+    const ts_index *index = ts_scanner_index(&painter->scanner);
+    uint64_t length = (uint64_t)(index->facts.extent.end - index->facts.extent.start);
+    for (uint64_t lane = 0; ts_cursor_left(&sketch.bytes);) {
+        lane += ts_take_varint(&sketch.bytes);
+        tseek_text text = ts_take_text(&sketch.bytes);
+        if (sketch.bytes.overrun || ts_lane_track(lane) >= index->tracks ||
+            ts_lane_kind(lane) >= TS_KINDS)
+            return ts_fail_index(judge->error);
+        if (!is_selected(judge, lane))
+            continue;
+        ts_cursor marks = {.base = (const uint8_t *)text.bytes, .size = text.size};
+        for (ts_mark mark = {.lane = lane}; ts_cursor_left(&marks);) {
+            if (!take_mark(&marks, sketch.shift, length, &mark) || mark.name >= index->names)
+                return ts_fail_index(judge->error);
+            TS_TRY(ts_canvas_add(&painter->canvas, &mark));
+        }
+    }
+    return TSEEK_OK;
+}

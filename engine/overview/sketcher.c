@@ -1,0 +1,88 @@
+#include "engine/overview/sketcher.h"
+
+void ts_sketcher_release(ts_sketcher *sketcher) {
+    free(sketcher->marks.items);
+    free(sketcher->sorted.items);
+    free(sketcher->order.items);
+    ts_buffer_release(&sketcher->bytes);
+}
+
+static bool has_given_up(const ts_sketcher *sketcher) {
+    return sketcher->shift > TS_COARSEST_SKETCH;
+}
+
+static void set_shift(ts_sketcher *sketcher, unsigned shift) {
+    sketcher->shift = shift;
+    sketcher->painter->canvas.scale = ts_scale_make(0, (int64_t)1 << shift);
+}
+
+static tseek_status sort_marks(ts_sketcher *sketcher) {
+    ts_marks marks = sketcher->marks;
+    if (!TS_RESERVE(&sketcher->order, 2 * marks.count + 1) ||
+        !TS_RESERVE(&sketcher->sorted, marks.count))
+        return ts_fail_memory(sketcher->painter->scanner.judge.error);
+    ts_ranked *order = sketcher->order.items;
+    for (size_t i = 0; i < marks.count; i++)
+        order[i] = (ts_ranked){marks.items[i].lane, (uint64_t)marks.items[i].start, i};
+    ts_sort_ranked(order, order + marks.count, marks.count, TS_TIES_BY_ITEM);
+    for (size_t i = 0; i < marks.count; i++)
+        sketcher->sorted.items[i] = marks.items[order[i].item];
+    sketcher->sorted.count = marks.count;
+    sketcher->marks = sketcher->sorted;
+    sketcher->sorted = marks;
+    return TSEEK_OK;
+}
+
+/* Joins sorted marks, doubling the grain until at most `most` are left. */
+static void thin_out(ts_sketcher *sketcher, size_t most) {
+    ts_mark *marks = sketcher->marks.items;
+    while (!has_given_up(sketcher)) {
+        size_t kept = 0, lanes = 0;
+        for (size_t i = 0; i < sketcher->marks.count; i++) {
+            bool same_lane = kept && marks[kept - 1].lane == marks[i].lane;
+            lanes += !same_lane;
+            if (!same_lane ||
+                !ts_mark_join(&marks[kept - 1], &marks[i], &sketcher->painter->canvas.scale))
+                marks[kept++] = marks[i];
+        }
+        sketcher->marks.count = kept;
+        if (kept <= most)
+            return;
+        set_shift(sketcher, lanes > most ? TS_COARSEST_SKETCH + 1 : sketcher->shift + 1);
+    }
+}
+
+static tseek_status keep_mark(void *context, const ts_mark *mark) {
+    ts_sketcher *sketcher = context;
+    if (has_given_up(sketcher))
+        return TSEEK_OK;
+    if (!TS_PUSH(&sketcher->marks, *mark))
+        return ts_fail_memory(sketcher->painter->scanner.judge.error);
+    if (sketcher->marks.count == sketcher->most_marks) {
+        TS_TRY(sort_marks(sketcher));
+        thin_out(sketcher, sketcher->most_marks / 2);
+    }
+    return TSEEK_OK;
+}
+
+void ts_sketcher_begin(ts_sketcher *sketcher, unsigned shift) {
+    sketcher->marks.count = 0;
+    sketcher->painter->canvas.sink = keep_mark;
+    sketcher->painter->canvas.context = sketcher;
+    set_shift(sketcher, TS_MIN(shift, TS_COARSEST_SKETCH));
+}
+
+tseek_status ts_sketcher_end(ts_sketcher *sketcher, uint64_t most_bytes) {
+    TS_TRY(ts_canvas_flush(&sketcher->painter->canvas));
+    TS_TRY(sort_marks(sketcher));
+    for (size_t most = most_bytes / TS_LEAST_SKETCH_MARK;; most = sketcher->marks.count - 1) {
+        thin_out(sketcher, most);
+        sketcher->bytes.size = 0;
+        if (has_given_up(sketcher))
+            return TSEEK_OK;
+        ts_sketch_encode(sketcher->marks.items, sketcher->marks.count, sketcher->shift,
+                         &sketcher->bytes);
+        if (sketcher->bytes.size <= most_bytes)
+            return ts_buffer_status(&sketcher->bytes, sketcher->painter->scanner.judge.error);
+    }
+}
