@@ -81,11 +81,12 @@ static inline void ts_extent_add(ts_extent *extent, const ts_extent *more) {
     extent->kinds |= more->kinds;
 }
 
+ts_extent ts_batch_extent(const ts_batch *batch, bool avx2);
+
 typedef TS_ARRAY(ts_cell *) ts_row_cells;
 
-/* Adds every event of a batch, marks their cells with `block_bit`, and gives their extent.
- * `rows` is scratch space. */
+/* Adds every event of a batch, and marks their cells with `block_bit`. `rows` is scratch space. */
 tseek_status ts_tally_batch(ts_tally *tally, const ts_batch *batch, uint32_t block_bit,
-                            ts_row_cells *rows, ts_extent *extent, tseek_error *error);
+                            ts_row_cells *rows, tseek_error *error);
 
 #endif

@@ -28,6 +28,7 @@ tseek_status ts_survey_init(ts_survey *survey, ts_store *sections, ts_decoding f
 void ts_survey_release(ts_survey *survey) {
     for (unsigned i = 0; i < survey->workers; i++) {
         ts_decoder_release(&survey->surveyors[i].decoder);
+        ts_dense_release(&survey->surveyors[i].dense);
         free(survey->surveyors[i].cells.items);
     }
     for (size_t i = 0; i < survey->job_count; i++) {
@@ -55,6 +56,7 @@ static bool ancestors_meet(const ts_batch *batch, const ts_extent *extent) {
 static tseek_status survey_group(ts_surveyor *surveyor, ts_survey_job *job, tseek_error *error) {
     ts_group *group = &job->group;
     const ts_batch *batch = &surveyor->decoder.batch;
+    bool avx2 = surveyor->decoder.reading.avx2;
     surveyor->decoder.reading.error = error;
     ts_tally_clear(&group->tally);
     group->count = group->weight = job->bytes = 0;
@@ -69,14 +71,15 @@ static tseek_status survey_group(ts_surveyor *surveyor, ts_survey_job *job, tsee
         found->track = block.track;
         found->record_size = (uint32_t)(records.pos - first);
         TS_TRY(ts_decode(&surveyor->decoder, &block, TS_HAS_TREE));
-        TS_TRY(ts_tally_batch(&group->tally, batch, 1u << group->count, &surveyor->cells,
-                              &found->extent, error));
+        found->extent = ts_batch_extent(batch, avx2);
+        TS_TRY(ts_dense_add(&surveyor->dense, &group->tally, batch, &found->extent,
+                            1u << group->count, avx2, &surveyor->cells, error));
         group->irregular |= !ancestors_meet(batch, &found->extent);
         group->weight +=
             block.file == TS_NONE ? (uint64_t)block.rows * PACKED_ROW_WEIGHT : block.size;
         job->bytes += block.size;
     }
-    return TSEEK_OK;
+    return ts_dense_flush(&surveyor->dense, &group->tally, error);
 }
 
 static tseek_status write_group(ts_survey *survey, const ts_survey_job *job, tseek_error *error) {

@@ -3,12 +3,14 @@
 #ifndef TS_SURVEY_H
 #define TS_SURVEY_H
 
+#include "engine/build/dense_tally.h"
 #include "engine/trace/decoder.h"
 #include "index/catalog_writer.h"
 #include "index/tree_writer.h"
 
 typedef struct {
     ts_decoder decoder;
+    ts_dense_tally dense;
     ts_row_cells cells;
 } ts_surveyor;
 

@@ -1,6 +1,6 @@
 /* A block of records to a batch. */
 #include "formats/easy_profiler/nesting.h"
-#include "formats/easy_profiler/plain.h"
+#include "formats/easy_profiler/plain_avx2.h"
 
 enum { BLOCK_SLOT, ANCESTOR_SLOT };
 
@@ -9,6 +9,7 @@ typedef struct {
     easy_capture capture;
     easy_list list;
     ts_batch *batch;
+    uintptr_t records; /* their address; blocks are mostly decoded from the last to the first */
     bool any_backwards; /* a row ends before it starts */
 } decoding;
 
@@ -44,12 +45,19 @@ static tseek_status decode_records(decoding *job, const ts_block *block) {
     ts_cursor bytes;
     TS_TRY(ts_view(job->reading, BLOCK_SLOT, 0, block->offset, block->size, &bytes));
     easy_tick_range range = ts_easy_ticks_after(&job->capture, job->capture.begin);
+    job->records = (uintptr_t)bytes.base;
+    /* Vectors pay only where few records are longer than plain ones. */
+    bool in_long_runs = job->reading->avx2 && block->size < block->rows * (EASY_PLAIN_SIZE + 0.5);
     while (batch->count < block->rows) {
         if (job->list == EASY_RECORDS) {
             size_t first = batch->count;
             size_t most = TS_MIN(block->rows - first, ts_cursor_left(&bytes) / EASY_PLAIN_SIZE);
-            size_t run =
-                ts_easy_decode_plain(&job->capture, range, bytes.base + bytes.pos, most, batch);
+            const uint8_t *next = bytes.base + bytes.pos;
+            size_t run = in_long_runs
+                             ? ts_easy_decode_plain_avx2(&job->capture, range, next, most, batch)
+                             : 0;
+            run += ts_easy_decode_plain(&job->capture, range, next + run * EASY_PLAIN_SIZE,
+                                        most - run, batch);
             fill_plain_details(batch, first, block->offset + bytes.pos);
             bytes.pos += run * EASY_PLAIN_SIZE;
             if (batch->count == block->rows)
@@ -105,7 +113,7 @@ tseek_status ts_easy_decode(ts_reading *reading, const ts_block *block, unsigned
     TS_TRY(decode_records(&job, block));
     if (batch->columns & TS_HAS_TREE) {
         TS_TRY(decode_ancestors(&job, block->offset, state));
-        if (!ts_easy_link(batch))
+        if (!ts_easy_link(batch, reading->avx2, job.records))
             return ts_fail_at(reading, TSEEK_E_LIMIT, 0, block->offset,
                               "blocks nest deeper than the limit of %d", TS_MAX_DEPTH);
     }

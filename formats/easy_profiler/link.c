@@ -1,7 +1,8 @@
 /* Depths and parents within a block, by the rule in nesting.c. */
+#include "formats/easy_profiler/link_avx2.h"
 #include "formats/easy_profiler/nesting.h"
 
-bool ts_easy_link(ts_batch *batch) {
+bool ts_easy_link(ts_batch *batch, bool avx2, uintptr_t upcoming) {
     uint32_t count = (uint32_t)batch->count, root = count + (uint32_t)batch->ancestors;
     int64_t *start = batch->start;
     const int64_t *end = batch->end;
@@ -14,7 +15,8 @@ bool ts_easy_link(ts_batch *batch) {
         parent[row] = row + 1;
         depth[row] = (uint16_t)(root - 1 - row);
     }
-    for (uint32_t row = count ? count - 1 : 0; row--;) {
+    bool linked = !count || (avx2 && ts_easy_link_avx2(batch, upcoming));
+    for (uint32_t row = linked ? 0 : count - 1; row--;) {
         uint32_t above = row + 1;
         if (start[above] >= end[row])
             do

@@ -29,15 +29,13 @@ static TS_ALWAYS_INLINE bool read_plain(const easy_capture *capture, easy_tick_r
     return (record->entry & 3) <= EASY_INSTANT;
 }
 
-enum { PREFETCH_DISTANCE = 2048 };
-
 size_t ts_easy_skip_plain(const easy_capture *shared, easy_tick_range range, const uint8_t *bytes,
                           size_t most) {
     const easy_capture capture = *shared;
     size_t count = 0;
     for (plain_record record; count < most && read_plain(&capture, range, bytes, &record);
          count++) {
-        __builtin_prefetch(bytes + PREFETCH_DISTANCE);
+        __builtin_prefetch(bytes + EASY_PREFETCH_DISTANCE);
         bytes += EASY_PLAIN_SIZE;
     }
     return count;
@@ -52,7 +50,7 @@ size_t ts_easy_decode_plain(const easy_capture *shared, easy_tick_range range, c
     size_t count = 0;
     for (plain_record record; count < most && read_plain(&capture, range, bytes, &record);
          count++) {
-        __builtin_prefetch(bytes + PREFETCH_DISTANCE);
+        __builtin_prefetch(bytes + EASY_PREFETCH_DISTANCE);
         bytes += EASY_PLAIN_SIZE;
         bool converts = capture.factor > 0;
         start[count] = converts ? (int64_t)((double)record.begin * capture.factor) : record.begin;

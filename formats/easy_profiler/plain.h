@@ -5,6 +5,8 @@
 
 #include "formats/easy_profiler/capture.h"
 
+enum { EASY_PREFETCH_DISTANCE = 2048 };
+
 /* Ticks strictly between these convert to times above `ns`, and never overflow. */
 typedef struct {
     int64_t above, below;

@@ -1,0 +1,218 @@
+#include "engine/build/dense_tally.h"
+
+#include "engine/base/cpu.h"
+
+#include <string.h>
+
+#if TS_HAVE_AVX2
+#include <immintrin.h>
+#endif
+
+enum { MOST_NAMES = 4096, SLOTS = TS_KINDS * MOST_NAMES };
+enum { LEAST_ROWS = 256, MOST_ROWS = 2 * TS_MAX_BLOCK_ROWS };
+
+/* The first half keeps the greatest of each field, and so holds the start's complement. */
+typedef struct {
+    uint32_t longest, not_first, last, unused;
+    uint64_t total;
+    uint32_t count, blocks;
+} slot;
+
+struct ts_dense_table {
+    slot slots[SLOTS];
+    uint64_t children[SLOTS + 1]; /* the last takes the time of spans without a parent */
+    /* Of the current batch. Offsets are in slots, and begin with one for TS_NONE. */
+    uint32_t offsets[1 + MOST_ROWS], child_time[MOST_ROWS];
+};
+
+static TS_ALWAYS_INLINE uint32_t greatest_name(const ts_batch *batch) {
+    uint32_t greatest = 0;
+    for (size_t row = 0; row < batch->count + batch->ancestors; row++)
+        greatest = TS_MAX(greatest, batch->name[row]);
+    return greatest;
+}
+
+static TS_ALWAYS_INLINE void find_offsets(struct ts_dense_table *restrict table,
+                                          const ts_batch *batch) {
+    const uint32_t *name = batch->name;
+    const uint8_t *kind = batch->kind;
+    table->offsets[0] = SLOTS;
+    for (size_t row = 0, rows = batch->count + batch->ancestors; row < rows; row++)
+        table->offsets[1 + row] = kind[row] * MOST_NAMES + name[row];
+}
+
+static TS_ALWAYS_INLINE void add_rows(const ts_dense_tally *dense, const ts_batch *batch,
+                                      size_t first, uint32_t block_bit) {
+    struct ts_dense_table *table = dense->table;
+    for (size_t row = first; row < batch->count; row++) {
+        slot *sums = &table->slots[table->offsets[1 + row]];
+        uint32_t start = (uint32_t)((uint64_t)batch->start[row] - (uint64_t)dense->base);
+        uint32_t end = (uint32_t)((uint64_t)batch->end[row] - (uint64_t)dense->base);
+        sums->longest = TS_MAX(sums->longest, end - start);
+        sums->not_first = TS_MAX(sums->not_first, ~start);
+        sums->last = TS_MAX(sums->last, end);
+        sums->total += end - start;
+        sums->count++;
+        sums->blocks |= block_bit;
+        table->child_time[row] = batch->kind[row] == TS_SPAN ? end - start : 0;
+    }
+}
+
+/* Four offsets are read before the stores that they address, as in tally.c. */
+static TS_ALWAYS_INLINE void charge_parents(struct ts_dense_table *table, const ts_batch *batch) {
+    const uint32_t *offsets = table->offsets + 1;
+    const int32_t *parent = (const int32_t *)batch->parent;
+    size_t row = 0, rows = batch->count;
+    for (; row + 4 <= rows; row += 4) {
+        const uint32_t own[] = {offsets[parent[row]], offsets[parent[row + 1]],
+                                offsets[parent[row + 2]], offsets[parent[row + 3]]};
+        for (size_t i = 0; i < 4; i++)
+            table->children[own[i]] += table->child_time[row + i];
+    }
+    for (; row < rows; row++)
+        table->children[offsets[parent[row]]] += table->child_time[row];
+}
+
+#if TS_HAVE_AVX2
+/* The low halves of eight times, less the base, in the order 0 1 4 5 2 3 6 7. */
+TS_AVX2 static TS_ALWAYS_INLINE __m256i narrow(const int64_t *times, __m256i base) {
+    __m256 halves = _mm256_shuffle_ps(_mm256_loadu_ps((const void *)times),
+                                      _mm256_loadu_ps((const void *)(times + 4)), 0x88);
+    return _mm256_sub_epi32(_mm256_castps_si256(halves), base);
+}
+
+/* Both halves of `row` are a slot's first half. */
+TS_AVX2 static TS_ALWAYS_INLINE void add_row(slot *sums, __m256i row, __m256i block_bit) {
+    const __m256i one_more = _mm256_setr_epi32(0, 0, 0, 0, 0, 0, 1, 0);
+    __m256i held = _mm256_load_si256((const void *)sums);
+    __m256i added = _mm256_add_epi64(_mm256_or_si256(held, block_bit),
+                                     _mm256_blend_epi32(one_more, row, 0x10));
+    _mm256_store_si256((void *)sums, _mm256_blend_epi32(_mm256_max_epu32(held, row), added, 0xf0));
+}
+
+/* Gives how many rows it added. */
+TS_AVX2 static size_t add_rows_by_eight(const ts_dense_tally *dense, const ts_batch *batch,
+                                        uint32_t block_bit) {
+    struct ts_dense_table *table = dense->table;
+    const int64_t *starts = batch->start, *ends = batch->end;
+    const __m256i base = _mm256_set1_epi32((int)(uint32_t)dense->base);
+    const __m256i bit = _mm256_setr_epi32(0, 0, 0, 0, 0, 0, 0, (int)block_bit);
+    size_t row = 0, rows = batch->count;
+    for (; row + 8 <= rows; row += 8) {
+        __m256i start = narrow(starts + row, base), end = narrow(ends + row, base);
+        __m256i dur = _mm256_sub_epi32(end, start);
+        const uint32_t *offsets = table->offsets + 1 + row;
+        __m256i is_span = _mm256_cmpgt_epi32(_mm256_set1_epi32(MOST_NAMES),
+                                             _mm256_loadu_si256((const void *)offsets));
+        _mm256_storeu_si256((void *)(table->child_time + row),
+                            _mm256_and_si256(_mm256_permute4x64_epi64(dur, 0xd8), is_span));
+
+        start = _mm256_xor_si256(start, _mm256_set1_epi32(-1));
+        __m256i low = _mm256_unpacklo_epi32(dur, start), high = _mm256_unpackhi_epi32(dur, start);
+        __m256i low_ends = _mm256_unpacklo_epi32(end, end);
+        __m256i high_ends = _mm256_unpackhi_epi32(end, end);
+        const __m256i pairs[] = {
+            _mm256_unpacklo_epi64(low, low_ends), _mm256_unpackhi_epi64(low, low_ends),
+            _mm256_unpacklo_epi64(high, high_ends), _mm256_unpackhi_epi64(high, high_ends)};
+        slot *own[8];
+        for (size_t i = 0; i < 8; i++)
+            own[i] = &table->slots[offsets[i]];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) {
+            size_t first = i + (i & 2);
+            add_row(own[first], _mm256_permute2x128_si256(pairs[i], pairs[i], 0x00), bit);
+            add_row(own[first + 2], _mm256_permute2x128_si256(pairs[i], pairs[i], 0x11), bit);
+        }
+    }
+    return row;
+}
+#else
+static size_t add_rows_by_eight(const ts_dense_tally *dense, const ts_batch *batch,
+                                uint32_t block_bit) {
+    (void)dense, (void)batch, (void)block_bit;
+    return 0;
+}
+#endif
+
+/* False if the names do not fit. */
+static TS_ALWAYS_INLINE bool add_batch(ts_dense_tally *dense, const ts_batch *batch,
+                                       uint32_t block_bit, bool avx2) {
+    uint32_t greatest = greatest_name(batch);
+    if (greatest >= MOST_NAMES)
+        return false;
+    dense->names = TS_MAX(dense->names, greatest + 1);
+    find_offsets(dense->table, batch);
+    add_rows(dense, batch, avx2 ? add_rows_by_eight(dense, batch, block_bit) : 0, block_bit);
+    if (batch->columns & TS_HAS_TREE)
+        charge_parents(dense->table, batch);
+    return true;
+}
+
+TS_AVX2 static bool add_batch_avx2(ts_dense_tally *dense, const ts_batch *batch,
+                                   uint32_t block_bit) {
+    return add_batch(dense, batch, block_bit, true);
+}
+
+static bool suits(const ts_batch *batch, const ts_extent *extent) {
+    return !(batch->columns & (TS_HAS_TRACK | TS_HAS_CALLERS | TS_HAS_REPEAT)) &&
+           batch->count >= LEAST_ROWS && batch->count + batch->ancestors <= MOST_ROWS &&
+           (uint64_t)extent->end - (uint64_t)extent->start <= INT32_MAX &&
+           extent->start >= INT64_MIN / 2;
+}
+
+tseek_status ts_dense_add(ts_dense_tally *dense, ts_tally *tally, const ts_batch *batch,
+                          const ts_extent *extent, uint32_t block_bit, bool avx2,
+                          ts_row_cells *rows, tseek_error *error) {
+    if (!suits(batch, extent))
+        return ts_tally_batch(tally, batch, block_bit, rows, error);
+    if (!dense->table) {
+        size_t size = (sizeof *dense->table + sizeof(slot) - 1) / sizeof(slot) * sizeof(slot);
+        if (!(dense->table = aligned_alloc(sizeof(slot), size)))
+            return ts_fail_memory(error);
+        memset(dense->table, 0, size);
+    }
+    if (!dense->names || batch->only_track != dense->track || extent->start < dense->base ||
+        (uint64_t)extent->end - (uint64_t)dense->base > UINT32_MAX) {
+        TS_TRY(ts_dense_flush(dense, tally, error));
+        dense->track = batch->only_track;
+        /* Later blocks may lie on either side. */
+        dense->base = extent->start - (UINT32_MAX - (extent->end - extent->start)) / 2;
+    }
+    dense->kinds |= extent->kinds;
+    for (size_t row = batch->count; row < batch->count + batch->ancestors; row++)
+        dense->kinds |= (uint8_t)(1 << batch->kind[row]);
+    bool added =
+        avx2 ? add_batch_avx2(dense, batch, block_bit) : add_batch(dense, batch, block_bit, false);
+    return added ? TSEEK_OK : ts_tally_batch(tally, batch, block_bit, rows, error);
+}
+
+static void move_slot(const ts_dense_tally *dense, slot *sums, uint64_t *children, ts_cell *cell) {
+    ts_sums_add(&cell->sums, &(ts_sums){sums->total, *children, sums->count, sums->longest});
+    if (sums->count) {
+        cell->first = TS_MIN(cell->first, dense->base + ~sums->not_first);
+        cell->last = TS_MAX(cell->last, dense->base + sums->last);
+        cell->blocks |= sums->blocks;
+    }
+    *sums = (slot){0};
+    *children = 0;
+}
+
+tseek_status ts_dense_flush(ts_dense_tally *dense, ts_tally *tally, tseek_error *error) {
+    for (uint32_t kind = 0; kind < TS_KINDS && dense->names; kind++) {
+        if (!(dense->kinds >> kind & 1))
+            continue;
+        TS_TRY(ts_tally_reserve(tally, dense->names, error));
+        slot *slots = dense->table->slots + (size_t)kind * MOST_NAMES;
+        uint64_t *children = dense->table->children + (size_t)kind * MOST_NAMES;
+        for (uint32_t name = 0; name < dense->names; name++)
+            if (slots[name].count || children[name])
+                move_slot(dense, &slots[name], &children[name],
+                          ts_tally_cell(tally, (ts_cell_key){name, kind, dense->track, TS_NONE}));
+    }
+    dense->names = dense->kinds = 0;
+    return TSEEK_OK;
+}
+
+void ts_dense_release(ts_dense_tally *dense) {
+    free(dense->table);
+}
