@@ -85,8 +85,8 @@ TS_AVX2 static TS_ALWAYS_INLINE __m256i narrow(const int64_t *times, __m256i bas
 TS_AVX2 static TS_ALWAYS_INLINE void add_row(slot *sums, __m256i row, __m256i block_bit) {
     const __m256i one_more = _mm256_setr_epi32(0, 0, 0, 0, 0, 0, 1, 0);
     __m256i held = _mm256_load_si256((const void *)sums);
-    __m256i added = _mm256_add_epi64(_mm256_or_si256(held, block_bit),
-                                     _mm256_blend_epi32(one_more, row, 0x10));
+    __m256i added =
+        _mm256_add_epi64(_mm256_or_si256(held, block_bit), _mm256_blend_epi32(one_more, row, 0x10));
     _mm256_store_si256((void *)sums, _mm256_blend_epi32(_mm256_max_epu32(held, row), added, 0xf0));
 }
 

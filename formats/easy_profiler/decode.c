@@ -9,7 +9,7 @@ typedef struct {
     easy_capture capture;
     easy_list list;
     ts_batch *batch;
-    uintptr_t records; /* their address; blocks are mostly decoded from the last to the first */
+    uintptr_t records;  /* their address; blocks are mostly decoded from the last to the first */
     bool any_backwards; /* a row ends before it starts */
 } decoding;
 

@@ -41,7 +41,8 @@ tseek_status ts_easy_nesting_declare(easy_nesting *nesting, ts_scan *scan, ts_re
 void ts_easy_nesting_release(easy_nesting *nesting);
 
 /* Fills in the tree of a batch whose ends are as the file has them, and whose ancestors enclose its
- * last row, innermost first. It needs one spare row. False if it nests too deeply. `upcoming` is as in link_avx2.h. */
+ * last row, innermost first. It needs one spare row. False if it nests too deeply. `upcoming` is as
+ * in link_avx2.h. */
 bool ts_easy_link(ts_batch *batch, bool avx2, uintptr_t upcoming);
 
 #endif

@@ -29,8 +29,8 @@ TS_AVX2 static conversion conversion_for(double factor, easy_tick_range *range) 
 }
 
 TS_AVX2 static TS_ALWAYS_INLINE __m256i nanoseconds(const conversion *by, __m256i ticks) {
-    __m256d real = _mm256_add_pd(_mm256_castsi256_pd(_mm256_add_epi64(ticks, by->to_bits)),
-                                 by->to_ticks);
+    __m256d real =
+        _mm256_add_pd(_mm256_castsi256_pd(_mm256_add_epi64(ticks, by->to_bits)), by->to_ticks);
     real = _mm256_floor_pd(_mm256_mul_pd(real, by->factor));
     return _mm256_add_epi64(_mm256_castpd_si256(_mm256_add_pd(real, by->from_nanoseconds)),
                             by->from_bits);
