@@ -44,8 +44,9 @@ tseek_status ts_tally_reserve(ts_tally *tally, size_t more, tseek_error *error);
 void ts_tally_clear(ts_tally *tally);
 void ts_tally_release(ts_tally *tally);
 
-/* The cell with this key, added if it is new. Reserve first. */
-static TS_ALWAYS_INLINE ts_cell *ts_tally_cell(ts_tally *tally, ts_cell_key key) {
+/* The cell with this key; or NULL, and then *free_slot is where it belongs. Reserve first. */
+static TS_ALWAYS_INLINE ts_cell *ts_tally_probe(const ts_tally *tally, ts_cell_key key,
+                                                size_t *free_slot) {
     uint64_t what = (uint64_t)key.kind << 32 | key.name;
     uint64_t where = (uint64_t)key.callers << 32 | key.track;
     uint64_t mixed = where * 0xd6e8feb86659fd93;
@@ -59,7 +60,22 @@ static TS_ALWAYS_INLINE ts_cell *ts_tally_cell(ts_tally *tally, ts_cell_key key)
                       ((uint64_t)cell->key.callers << 32 | cell->key.track) == where))
             return cell;
     }
-    ts_cell *cell = &tally->cells.items[tally->cells.count++];
+    *free_slot = slot;
+    return NULL;
+}
+
+static inline ts_cell *ts_tally_find(const ts_tally *tally, ts_cell_key key) {
+    size_t slot;
+    return tally->slots ? ts_tally_probe(tally, key, &slot) : NULL;
+}
+
+/* The cell with this key, added if it is new. Reserve first. */
+static TS_ALWAYS_INLINE ts_cell *ts_tally_cell(ts_tally *tally, ts_cell_key key) {
+    size_t slot = 0;
+    ts_cell *cell = ts_tally_probe(tally, key, &slot);
+    if (TS_LIKELY(cell))
+        return cell;
+    cell = &tally->cells.items[tally->cells.count++];
     *cell = (ts_cell){.key = key, .first = INT64_MAX, .last = INT64_MIN};
     tally->slots[slot] = (uint32_t)tally->cells.count;
     return cell;

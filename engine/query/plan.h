@@ -62,6 +62,15 @@ tseek_status ts_plan_make(ts_plan *plan, const tseek_query *query, uint32_t firs
                           tseek_error *error);
 void ts_plan_release(ts_plan *plan);
 
+/* A view of the plan for one selection and some of its kinds, a bit each. It is never released. */
+static inline ts_plan ts_plan_part(const ts_plan *plan, ts_selection *selection, unsigned kinds) {
+    ts_plan part = *plan;
+    part.selections = selection;
+    part.count = 1;
+    part.kinds &= (uint8_t)kinds;
+    return part;
+}
+
 /* The steps of ts_plan_make(). */
 tseek_status ts_plan_window(ts_plan *plan, const tseek_query *query, tseek_error *error);
 tseek_status ts_plan_tracks(ts_plan *plan, tseek_strings selectors, tseek_error *error);
