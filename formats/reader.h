@@ -13,6 +13,7 @@
 #include "engine/base/source.h"
 
 typedef struct ts_scan ts_scan;       /* an index being built */
+typedef struct ts_cutter ts_cutter;   /* see formats/cutter.h */
 typedef struct ts_reading ts_reading; /* one thread's use of one trace */
 
 /* ---- The reader ---- */
@@ -60,6 +61,7 @@ typedef struct {
     tseek_status (*args)(ts_reading *reading, const ts_event *event, ts_buffer *json);
     /* Appends a TS_VALUE_OTHER as JSON. May be NULL. */
     tseek_status (*value)(ts_reading *reading, const ts_event *event, ts_buffer *json);
+    const ts_cutter *cutter; /* may be NULL */
 } ts_reader;
 
 /* The table in formats/readers.c, ended by NULL. */

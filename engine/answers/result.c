@@ -6,11 +6,12 @@
 enum { BATCHES_PER_CHECK = 256 };
 
 static const ts_answer *const answers[] = {
-    [TSEEK_INFO] = &ts_answer_info,     [TSEEK_TRACKS] = &ts_answer_tracks,
-    [TSEEK_NAMES] = &ts_answer_names,   [TSEEK_EVENTS] = &ts_answer_events,
-    [TSEEK_COUNT] = &ts_answer_count,   [TSEEK_VERIFY] = &ts_answer_verify,
-    [TSEEK_TOP] = &ts_answer_top,       [TSEEK_COUNTERS] = &ts_answer_counters,
-    [TSEEK_DECODE] = &ts_answer_decode, [TSEEK_OVERVIEW] = &ts_answer_overview,
+    [TSEEK_INFO] = &ts_answer_info,         [TSEEK_TRACKS] = &ts_answer_tracks,
+    [TSEEK_NAMES] = &ts_answer_names,       [TSEEK_EVENTS] = &ts_answer_events,
+    [TSEEK_COUNT] = &ts_answer_count,       [TSEEK_VERIFY] = &ts_answer_verify,
+    [TSEEK_TOP] = &ts_answer_top,           [TSEEK_SLICE] = &ts_answer_slice,
+    [TSEEK_COUNTERS] = &ts_answer_counters, [TSEEK_DECODE] = &ts_answer_decode,
+    [TSEEK_OVERVIEW] = &ts_answer_overview,
 };
 
 static const uint8_t value_sizes[] = {

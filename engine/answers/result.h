@@ -19,8 +19,8 @@ typedef struct {
 } ts_answer;
 
 extern const ts_answer ts_answer_info, ts_answer_tracks, ts_answer_names, ts_answer_events,
-    ts_answer_count, ts_answer_top, ts_answer_counters, ts_answer_verify, ts_answer_decode,
-    ts_answer_overview;
+    ts_answer_count, ts_answer_top, ts_answer_slice, ts_answer_counters, ts_answer_verify,
+    ts_answer_decode, ts_answer_overview;
 
 struct tseek_result {
     const ts_answer *answer;

@@ -108,6 +108,19 @@ void ts_put_json_integer(ts_buffer *buffer, ts_int128 value) {
     ts_put(buffer, first, (size_t)(digits + sizeof digits - first));
 }
 
+void ts_put_json_thousandths(ts_buffer *buffer, ts_int128 value) {
+    ts_uint128 size = value < 0 ? -(ts_uint128)value : (ts_uint128)value;
+    ts_uint128 whole = size > UINT64_MAX ? size / 1000 : (uint64_t)size / 1000;
+    unsigned rest = (unsigned)(size - whole * 1000);
+    ts_put(buffer, "-", value < 0);
+    ts_put_json_integer(buffer, (ts_int128)whole);
+    if (rest)
+        ts_put(buffer,
+               (char[]){'.', (char)('0' + rest / 100), (char)('0' + rest / 10 % 10),
+                        (char)('0' + rest % 10)},
+               4);
+}
+
 void ts_put_json_double(ts_buffer *buffer, double value) {
     if (!isfinite(value)) {
         ts_put_string(buffer, isnan(value) ? "\"nan\"" : value < 0 ? "\"-inf\"" : "\"inf\"");

@@ -25,6 +25,8 @@ void ts_put_utf8(ts_buffer *buffer, tseek_text text);
 /* With quotes, and U+FFFD for each byte that is not UTF-8. */
 void ts_put_json_string(ts_buffer *buffer, tseek_text text);
 void ts_put_json_integer(ts_buffer *buffer, ts_int128 value);
+/* value / 1000, exactly. */
+void ts_put_json_thousandths(ts_buffer *buffer, ts_int128 value);
 /* Reads back as the same double, in any locale; NaN and the infinities are strings. */
 void ts_put_json_double(ts_buffer *buffer, double value);
 

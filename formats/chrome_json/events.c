@@ -115,7 +115,7 @@ static void put_async_key(chrome_worker *worker, const chrome_record *record, bo
     if (older_form)
         ts_put_text(key, chrome_string(record, CHROME_NAME, &worker->spare));
     if (local)
-        ts_chrome_put_pid(worker, record);
+        ts_chrome_put_pid(key, &worker->spare, record);
 }
 
 static tseek_status add_async(chrome_worker *worker, const chrome_record *record, int phase,

@@ -34,21 +34,11 @@ static void interpret(chrome_worker *worker, const chrome_member *member, uint64
         ts_warn(worker->reading, &warning_not_decoded, 0, offset, 1);
 }
 
-/* The member as the walk found it, or as much of it as was read. */
-static chrome_member split_member(const ts_cursor *view, ts_buffer *spare) {
-    const uint8_t *end = view->base + view->size, *value = view->base;
-    ts_chrome_skip_value(&(chrome_skip){0}, &value, end);
-    tseek_text key = chrome_text(view->base, value);
-    value = chrome_skip_space(value, end);
-    value = chrome_skip_space(value + (value < end), end);
-    return (chrome_member){key, chrome_text(value, end), ts_chrome_decoded(key, spare), 0};
-}
-
 tseek_status ts_chrome_top_member(chrome_worker *worker, uint64_t offset, uint64_t size) {
     ts_cursor view;
     TS_TRY(ts_view(worker->reading, 1, 0, offset,
                    size <= READ_MEMBER_BYTES ? size : SHOWN_MEMBER_BYTES, &view));
-    chrome_member member = split_member(&view, &worker->spare);
+    chrome_member member = ts_chrome_split_member(&view, &worker->spare);
     TS_TRY(chrome_text_status(worker));
     interpret(worker, &member, offset);
     ts_buffer *header = &worker->shared->header;

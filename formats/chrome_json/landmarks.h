@@ -29,4 +29,21 @@ static inline void chrome_put_landmark(ts_buffer *saved, const chrome_landmark *
     }
 }
 
+/* False, with the cursor unmoved, unless the next landmark is of this kind. */
+static inline bool chrome_take_landmark(ts_cursor *saved, chrome_landmark_kind kind,
+                                        chrome_landmark *landmark) {
+    ts_cursor rest = *saved;
+    *landmark = (chrome_landmark){.kind = ts_take_varint(&rest)};
+    landmark->offset = ts_take_varint(&rest);
+    landmark->size = ts_take_varint(&rest);
+    if (landmark->kind == CHROME_LANDMARK_FLOWS) {
+        landmark->earliest = ts_take_signed_varint(&rest);
+        landmark->latest = ts_take_signed_varint(&rest);
+    }
+    if (rest.overrun || landmark->kind != kind)
+        return false;
+    *saved = rest;
+    return true;
+}
+
 #endif

@@ -60,6 +60,15 @@ tseek_text ts_chrome_member(tseek_text object, const char *name) {
     return found;
 }
 
+chrome_member ts_chrome_split_member(const ts_cursor *view, ts_buffer *spare) {
+    const uint8_t *end = view->base + view->size, *value = view->base;
+    ts_chrome_skip_value(&(chrome_skip){0}, &value, end);
+    tseek_text key = chrome_text(view->base, value);
+    value = chrome_skip_space(value, end);
+    value = chrome_skip_space(value + (value < end), end);
+    return (chrome_member){key, chrome_text(value, end), ts_chrome_decoded(key, spare), 0};
+}
+
 tseek_text ts_chrome_id(const chrome_record *record, bool *local) {
     tseek_text id = chrome_value(record, CHROME_ID);
     if (!ts_chrome_is_scalar(id))

@@ -4,6 +4,7 @@
 #define TS_CHROME_MEMBERS_H
 
 #include "engine/base/array.h"
+#include "engine/base/cursor.h"
 #include "formats/chrome_json/record.h"
 
 enum { CHROME_MAX_MEMBERS = 1 << 20 };
@@ -31,6 +32,8 @@ void ts_chrome_members_release(chrome_members *members);
 
 /* The last direct member's value as written, or an empty text. `name` has under 32 bytes. */
 tseek_text ts_chrome_member(tseek_text object, const char *name);
+/* A top-level member as the walk found it, or as much of it as was read. */
+chrome_member ts_chrome_split_member(const ts_cursor *view, ts_buffer *spare);
 /* The record's `id`, `id2.global` or `id2.local` as written, or an empty text. */
 tseek_text ts_chrome_id(const chrome_record *record, bool *local);
 

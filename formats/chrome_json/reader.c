@@ -1,5 +1,6 @@
 /* Chrome trace JSON. docs/chrome-json.md says how it is read. */
 #include "formats/chrome_json/args.h"
+#include "formats/chrome_json/cut.h"
 #include "formats/chrome_json/scan.h"
 
 #define PROBE_BYTES (16 * TS_KIB)
@@ -128,4 +129,5 @@ const ts_reader ts_reader_chrome_json = {
     .probe = probe,
     .scan = scan,
     .args = ts_chrome_args,
+    .cutter = &ts_chrome_cutter,
 };

@@ -71,6 +71,10 @@ static inline bool chrome_is_async(int phase) {
     return phase > 0 && strchr("benSFTp", phase);
 }
 
+static inline bool chrome_is_flow(int phase) {
+    return phase == 's' || phase == 't' || phase == 'f';
+}
+
 enum { CHROME_GAP_BYTES = 32, CHROME_GAP_WAYS = 4 };
 
 /* What stood between one value and the next: comma, key, colon and white space. */

@@ -99,7 +99,10 @@ static inline tseek_status chrome_text_status(const chrome_worker *worker) {
 tseek_status ts_chrome_track(chrome_worker *worker, const chrome_record *record,
                              chrome_track_kind kind, uint32_t cat, uint32_t *track);
 /* Appends the record's pid as it stands in a track's key. */
-void ts_chrome_put_pid(chrome_worker *worker, const chrome_record *record);
+void ts_chrome_put_pid(ts_buffer *key, ts_buffer *spare, const chrome_record *record);
+/* Replaces what `key` holds. */
+tseek_text ts_chrome_track_key(ts_buffer *key, ts_buffer *spare, const chrome_record *record,
+                               chrome_track_kind kind);
 tseek_status ts_chrome_note_metadata(chrome_worker *worker, const chrome_record *record,
                                      uint64_t offset);
 

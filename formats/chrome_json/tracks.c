@@ -12,33 +12,32 @@ static void put_escaped(ts_buffer *key, tseek_text part) {
     }
 }
 
-static void put_id(chrome_worker *worker, tseek_text id) {
-    worker->spare.size = 0;
-    ts_chrome_put_identifier(&worker->spare, id);
-    put_escaped(&worker->text, ts_buffer_text(&worker->spare));
+static void put_id(ts_buffer *key, ts_buffer *spare, tseek_text id) {
+    spare->size = 0;
+    ts_chrome_put_identifier(spare, id);
+    put_escaped(key, ts_buffer_text(spare));
 }
 
-void ts_chrome_put_pid(chrome_worker *worker, const chrome_record *record) {
+void ts_chrome_put_pid(ts_buffer *key, ts_buffer *spare, const chrome_record *record) {
     tseek_text pid = chrome_value(record, CHROME_PID);
-    put_id(worker, ts_chrome_is_scalar(pid) ? pid : ts_text_of("0"));
+    put_id(key, spare, ts_chrome_is_scalar(pid) ? pid : ts_text_of("0"));
 }
 
-static tseek_text make_key(chrome_worker *worker, const chrome_record *record,
-                           chrome_track_kind kind) {
-    ts_buffer *key = &worker->text;
+tseek_text ts_chrome_track_key(ts_buffer *key, ts_buffer *spare, const chrome_record *record,
+                               chrome_track_kind kind) {
     tseek_text tid = chrome_value(record, CHROME_TID);
     key->size = 0;
-    ts_chrome_put_pid(worker, record);
+    ts_chrome_put_pid(key, spare, record);
     ts_put_byte(key, '/');
     if (kind == CHROME_COUNTERS) {
         ts_put_string(key, "/counters");
     } else if (kind == CHROME_ASYNC) {
         ts_put_string(key, "/async/");
-        put_escaped(key, chrome_string(record, CHROME_CAT, &worker->spare));
+        put_escaped(key, chrome_string(record, CHROME_CAT, spare));
     } else if (ts_chrome_is_scalar(tid)) {
-        put_id(worker, tid);
+        put_id(key, spare, tid);
     } else {
-        ts_chrome_put_pid(worker, record);
+        ts_chrome_put_pid(key, spare, record);
     }
     return ts_buffer_text(key);
 }
@@ -47,7 +46,7 @@ static tseek_status look_up(chrome_worker *worker, const chrome_record *record,
                             chrome_track_kind kind, uint32_t *track) {
     static const unsigned flags[] = {
         [CHROME_THREAD] = TS_TRACK_NESTS, [CHROME_COUNTERS] = 0, [CHROME_ASYNC] = TS_TRACK_ASYNC};
-    tseek_text key = make_key(worker, record, kind);
+    tseek_text key = ts_chrome_track_key(&worker->text, &worker->spare, record, kind);
     TS_TRY(chrome_text_status(worker));
     TS_TRY(ts_scan_track(worker->shared->scan, worker->reading, key, flags[kind], track));
     if (atomic_exchange(&worker->shared->track_is_noted[*track], true))
@@ -117,10 +116,10 @@ tseek_status ts_chrome_note_metadata(chrome_worker *worker, const chrome_record 
         return TSEEK_OK;
     if (namers[i].suffix) {
         worker->text.size = 0;
-        ts_chrome_put_pid(worker, record);
+        ts_chrome_put_pid(&worker->text, &worker->spare, record);
         ts_put_string(&worker->text, namers[i].suffix);
     } else {
-        make_key(worker, record, CHROME_THREAD);
+        ts_chrome_track_key(&worker->text, &worker->spare, record, CHROME_THREAD);
     }
     note = (chrome_note){.kind = CHROME_NOTE_NAME, .offset = offset, .size = worker->text.size};
     ts_chrome_put_identifier(&worker->text, given);
