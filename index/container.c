@@ -1,5 +1,7 @@
 #include "index/container.h"
 
+#include "engine/base/io.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -86,7 +88,7 @@ static tseek_status map_file(ts_container *container, int file, const char *path
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) ||
         status.st_size < TS_CONTAINER_HEADER)
         return ts_fail_index(error);
-    container->inode = status.st_ino;
+    container->stamp = ts_stamp_of(&status);
     if (!ts_mapping_open(&container->mapping, file, (size_t)status.st_size, residency))
         return ts_fail_errno(error, path, "map it");
     return read_header(container, error);
@@ -95,7 +97,7 @@ static tseek_status map_file(ts_container *container, int file, const char *path
 tseek_status ts_container_open(ts_container *container, const char *path, ts_residency *residency,
                                tseek_error *error) {
     *container = (ts_container){0};
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int file = ts_open(path, O_RDONLY, 0);
     if (file < 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
         return ts_fail_errno(error, path, "open it");
     if (file < 0)
@@ -105,6 +107,17 @@ tseek_status ts_container_open(ts_container *container, const char *path, ts_res
     if (status < 0)
         ts_container_close(container);
     return status;
+}
+
+bool ts_container_was_overwritten(const ts_container *container, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    ts_stamp now = ts_stamp_of(&status);
+    const ts_stamp *then = &container->stamp;
+    /* The time of change is left out, since renaming or linking the file moves it too. */
+    return now.inode == then->inode &&
+           (now.size != then->size || now.modified_ns != then->modified_ns);
 }
 
 void ts_container_close(ts_container *container) {

@@ -5,6 +5,7 @@
 
 #include "engine/base/cursor.h"
 #include "engine/base/mapping.h"
+#include "engine/base/stamp.h"
 #include "engine/base/store.h"
 
 /* Raise it with any change to docs/index-format.md; files of other versions are rebuilt. */
@@ -21,7 +22,7 @@ typedef struct {
     ts_mapping mapping;
     uint64_t build;        /* random: tells this file from any other, and seeds its checksums */
     uint64_t content_size; /* the checksums follow */
-    uint64_t inode;
+    ts_stamp stamp;
     uint32_t sections;
     atomic_bool damaged;       /* a checksum has failed */
     _Atomic uint64_t *checked; /* a bit per page */
@@ -32,6 +33,9 @@ typedef struct {
 tseek_status ts_container_open(ts_container *container, const char *path, ts_residency *residency,
                                tseek_error *error);
 void ts_container_close(ts_container *container);
+/* Whether the very file that is mapped has been cut or written to, so that pages that were checked
+ * may be wrong. One that was only replaced or removed is still sound. */
+bool ts_container_was_overwritten(const ts_container *container, const char *path);
 /* `tag` has four characters. A missing section is empty. */
 ts_section ts_container_section(const ts_container *container, const char *tag);
 

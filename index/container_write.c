@@ -22,7 +22,7 @@ static uint64_t aligned(uint64_t size) {
 static tseek_status write_out(container_writer *writer, ts_buffer *bytes) {
     TS_TRY(ts_buffer_status(bytes, writer->error));
     if (!ts_write_at(writer->file, writer->written, bytes->data, bytes->size))
-        return ts_fail_errno(writer->error, writer->path, "write the index");
+        return ts_fail_storage(writer->error, writer->path, "write the index");
     /* The disk starts now, which shortens the wait for the final sync. */
     sync_file_range(writer->file, (off_t)writer->written, (off_t)bytes->size,
                     SYNC_FILE_RANGE_WRITE);

@@ -1,9 +1,7 @@
 #include "engine/answers/result.h"
 
 #include "engine/base/text.h"
-
-/* A long answer looks again this often at whether its traces have changed. */
-enum { BATCHES_PER_CHECK = 256 };
+#include "engine/trace/watch.h"
 
 static const ts_answer *const answers[] = {
     [TSEEK_INFO] = &ts_answer_info,         [TSEEK_TRACKS] = &ts_answer_tracks,
@@ -59,36 +57,6 @@ tseek_status ts_set_copy(tseek_result *result, tseek_column *column, tseek_text 
     return TSEEK_OK;
 }
 
-static tseek_status check_unchanged(const tseek_trace *trace, tseek_error *error) {
-    for (uint32_t i = 0; i < trace->count; i++)
-        TS_TRY(ts_inputs_check_quickly(&trace->members[i].inputs, error));
-    return TSEEK_OK;
-}
-
-/* A failed checksum tells which index is at fault; impossible contents do not, so then all go. */
-static tseek_status discard_damaged(const tseek_trace *trace, tseek_error *error) {
-    const ts_member *culprit = trace->count == 1 ? trace->members : NULL;
-    for (const ts_member *member = trace->members; member < trace->members + trace->count; member++)
-        if (member->index.container.damaged)
-            culprit = member;
-    for (const ts_member *member = trace->members; member < trace->members + trace->count; member++)
-        if (!culprit || member == culprit || member->index.container.damaged)
-            ts_home_discard(&member->home, member->index.container.inode);
-    tseek_error cause = *error;
-    return ts_fail(error, TSEEK_E_INDEX, "%s: %s; it has been discarded, and will be built again",
-                   culprit ? culprit->home.read : "one of the indexes", cause.message);
-}
-
-/* Finds what really lies behind a failure. */
-static tseek_status diagnose(const tseek_trace *trace, tseek_status status, tseek_error *error) {
-    if (status == TSEEK_E_USAGE || status == TSEEK_E_CANCELLED || status == TSEEK_E_MEMORY)
-        return status;
-    TS_TRY(check_unchanged(trace, error));
-    /* A trace that could be indexed, and has not changed, is neither malformed nor past a limit. */
-    bool disagrees = status == TSEEK_E_INDEX || status == TSEEK_E_FORMAT;
-    return disagrees ? discard_damaged(trace, error) : status;
-}
-
 static tseek_status start(tseek_result *result, tseek_question question, const tseek_query *given,
                           tseek_error *error) {
     if ((size_t)question >= TS_COUNT_OF(answers) || !answers[question])
@@ -112,9 +80,10 @@ tseek_status tseek_ask(const tseek_trace *trace, tseek_question question, const 
         return ts_error_export(ts_fail_memory(&cause), &cause, error);
     ((tseek_trace *)trace)->results++;
     result->plan = (ts_plan){.trace = trace, .notes = &result->notes, .effort = &result->effort};
-    tseek_status status = start(result, question, query, &cause);
+    tseek_status status = ts_watch_before_reading(trace, &cause);
+    if (status >= 0 && (status = start(result, question, query, &cause)) < 0)
+        status = ts_watch_diagnose(trace, status, &cause);
     if (status < 0) {
-        status = diagnose(trace, status, &cause);
         tseek_result_close(result);
         *out = NULL;
     }
@@ -126,12 +95,12 @@ static tseek_status next_batch(tseek_result *result) {
     result->room = TS_MIN(TS_RESULT_ROWS, result->rows_left);
     tseek_status status = result->answer->fill(result, &result->error);
     if (status < 0)
-        return diagnose(trace, status, &result->error);
+        return ts_watch_diagnose(trace, status, &result->error);
     result->rows_left -= result->rows;
     if (!result->rows_left)
         status = TSEEK_END;
-    if (status == TSEEK_END || result->batches++ % BATCHES_PER_CHECK == 0)
-        TS_TRY(check_unchanged(trace, &result->error));
+    if (status == TSEEK_END)
+        TS_TRY(ts_watch_after_reading(trace, &result->error));
     return status;
 }
 
@@ -141,6 +110,8 @@ tseek_status tseek_next(tseek_result *result, size_t *rows, tseek_error **error)
             memset((bool *)result->columns.items[i]->present, 0, result->rows);
     ts_arena_release(&result->texts);
     result->rows = 0;
+    if (result->status == TSEEK_OK)
+        result->status = ts_watch_before_reading(result->plan.trace, &result->error);
     while (result->status == TSEEK_OK && !result->rows)
         result->status = next_batch(result);
     *rows = result->status < 0 ? 0 : result->rows;

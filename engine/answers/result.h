@@ -33,7 +33,7 @@ struct tseek_result {
     bool column_failed;
     size_t rows, room; /* of the current batch */
     ts_arena texts;    /* that the current batch points to */
-    uint64_t rows_left, batches;
+    uint64_t rows_left;
     tseek_status status; /* once it is not TSEEK_OK, it stays */
     tseek_error error;
 };

@@ -18,13 +18,16 @@ struct tseek_error {
     } while (0)
 
 void ts_error_set(tseek_error *error, tseek_status status, const char *format, ...) TS_PRINTF(3);
-/* "PATH: cannot ACTION: " and the text of errno. */
-void ts_error_set_errno(tseek_error *error, const char *path, const char *action);
+/* "PATH: cannot ACTION: ", the text of errno, and the remedy. */
+void ts_error_set_errno(tseek_error *error, const char *path, const char *action,
+                        const char *remedy);
 
 /* These fill in the error and give its status; as macros, so that analysis sees them fail. */
 #define ts_fail(error, status, ...) (ts_error_set(error, status, __VA_ARGS__), (status))
 #define ts_fail_memory(error) ts_fail(error, TSEEK_E_MEMORY, "out of memory")
-#define ts_fail_errno(error, path, action) (ts_error_set_errno(error, path, action), TSEEK_E_IO)
+#define ts_fail_errno(error, path, action) (ts_error_set_errno(error, path, action, ""), TSEEK_E_IO)
+/* For the index's folder. */
+#define ts_fail_storage(error, path, action) (ts_error_set_errno(error, path, action, "; name another folder with --index-dir"), TSEEK_E_IO)
 #define ts_fail_index(error) ts_fail(error, TSEEK_E_INDEX, "the index is damaged")
 
 /* Puts "PATH: " before the message, unless it is there. */

@@ -1,7 +1,17 @@
 #include "engine/base/io.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
+
+int ts_open(const char *path, int flags, mode_t mode) {
+    flags |= O_CLOEXEC | O_NOCTTY;
+    int file = TEMP_FAILURE_RETRY(open(path, flags | O_NONBLOCK, mode));
+    /* A file server holds a lease on the file, and has now been asked to give it up. */
+    if (file < 0 && errno == EWOULDBLOCK)
+        file = TEMP_FAILURE_RETRY(open(path, flags, mode));
+    return file;
+}
 
 /* Counts the result of one call; false if trying again is pointless. */
 static bool advance(ssize_t moved, size_t *done, int errno_at_end) {

@@ -1,9 +1,13 @@
-/* Whole reads and writes. Each is false, with errno set, on failure. */
+/* System calls that go on after a signal, or a partial read or write. Failure sets errno. */
 #ifndef TS_IO_H
 #define TS_IO_H
 
 #include "engine/base/core.h"
 
+#include <sys/types.h>
+
+/* As open(), with O_CLOEXEC. Never waits for the other end of a pipe. */
+int ts_open(const char *path, int flags, mode_t mode);
 /* A file that ends early gives ENODATA. */
 bool ts_read_at(int file, uint64_t offset, void *bytes, size_t size);
 bool ts_write_at(int file, uint64_t offset, const void *bytes, size_t size);

@@ -81,6 +81,12 @@ static tseek_status fail_changed(const ts_source *source, tseek_error *error) {
                    source->shown);
 }
 
+static tseek_status fail_to_open(const ts_source *source, tseek_error *error) {
+    return errno == ENOENT || errno == ENOTDIR || errno == ESTALE
+               ? fail_changed(source, error)
+               : ts_fail_errno(error, source->shown, "open it");
+}
+
 static bool has_stamp(const ts_source *source, const struct stat *status) {
     ts_stamp now = ts_stamp_of(status);
     return ts_stamp_equal(&now, &source->stamp);
@@ -88,17 +94,16 @@ static bool has_stamp(const ts_source *source, const struct stat *status) {
 
 tseek_status ts_source_check(const ts_source *source, tseek_error *error) {
     struct stat status;
-    if (stat(source->path, &status) != 0 || !has_stamp(source, &status))
-        return fail_changed(source, error);
-    return TSEEK_OK;
+    if (stat(source->path, &status) != 0)
+        return fail_to_open(source, error);
+    return has_stamp(source, &status) ? TSEEK_OK : fail_changed(source, error);
 }
 
 /* No descriptor is kept, since a trace may have more files than a process may open. */
 static tseek_status open_unchanged(const ts_source *source, int *file, tseek_error *error) {
-    *file = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    *file = ts_open(source->path, O_RDONLY, 0);
     if (*file < 0)
-        return errno == ENOENT ? fail_changed(source, error)
-                               : ts_fail_errno(error, source->shown, "open it");
+        return fail_to_open(source, error);
     struct stat status;
     if (fstat(*file, &status) == 0 && has_stamp(source, &status))
         return TSEEK_OK;

@@ -12,7 +12,7 @@
 #define TAIL_BYTES (256 * TS_KIB)
 
 static int open_nameless(const char *folder) {
-    int file = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    int file = ts_open(folder, O_TMPFILE | O_RDWR, 0600);
     if (file >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
         return file;
     /* Network file systems lack O_TMPFILE. */
@@ -28,8 +28,9 @@ static tseek_status write_file(ts_store *store, uint64_t offset, const void *byt
                                tseek_error *error) {
     if (!store->has_file) {
         store->file = open_nameless(store->folder);
-        /* A finished index may lie in a folder that this user can only read. */
-        if (store->file < 0 && (errno == EACCES || errno == EROFS || errno == EPERM)) {
+        /* A finished index may lie in a folder that this user can only read, or that is gone. */
+        if (store->file < 0 &&
+            (errno == EACCES || errno == EROFS || errno == EPERM || errno == ENOENT)) {
             const char *temporary = getenv("TMPDIR");
             store->folder = temporary && *temporary ? temporary : "/var/tmp";
             store->file = open_nameless(store->folder);
@@ -37,7 +38,7 @@ static tseek_status write_file(ts_store *store, uint64_t offset, const void *byt
         store->has_file = store->file >= 0;
     }
     if (!store->has_file || !ts_write_at(store->file, offset - store->budget, bytes, size))
-        return ts_fail_errno(error, store->folder, "write temporary data");
+        return ts_fail_storage(error, store->folder, "write temporary data");
     return TSEEK_OK;
 }
 

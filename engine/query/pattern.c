@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 static tseek_status compile_all(ts_patterns *patterns, tseek_strings sources, int flags,
@@ -31,6 +32,8 @@ tseek_status ts_patterns_compile(ts_patterns *patterns, tseek_strings sources, b
         return ts_fail_memory(error);
     /* If there is no such locale this is NULL, with which uselocale() changes nothing. */
     patterns->locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!patterns->locale && errno != ENOENT)
+        return ts_fail_errno(error, "C.UTF-8", "load this locale");
     locale_t before = uselocale(patterns->locale);
     tseek_status status = compile_all(
         patterns, sources, REG_EXTENDED | REG_NOSUB | (ignore_case ? REG_ICASE : 0), error);
@@ -48,13 +51,18 @@ tseek_status ts_patterns_match(const ts_patterns *patterns, tseek_text text, ts_
     ts_put_byte(scratch, 0);
     TS_TRY(ts_buffer_status(scratch, error));
     locale_t before = uselocale(patterns->locale);
-    for (size_t i = 0; i < patterns->count && !*found; i++) {
+    bool starved = false;
+    for (size_t i = 0; i < patterns->count && !*found && !starved; i++) {
         regmatch_t range = {0, (regoff_t)scratch->size - 1};
-        *found = !regexec(&patterns->expressions[i], (const char *)scratch->data, 1, &range,
-                          REG_STARTEND);
+        errno = 0;
+        int outcome = regexec(&patterns->expressions[i], (const char *)scratch->data, 1, &range,
+                              REG_STARTEND);
+        *found = !outcome;
+        /* glibc says REG_NOMATCH for every failure, and only errno tells them apart. */
+        starved = outcome && (outcome != REG_NOMATCH || errno == ENOMEM);
     }
     uselocale(before);
-    return TSEEK_OK;
+    return starved ? ts_fail_memory(error) : TSEEK_OK;
 }
 
 void ts_patterns_release(ts_patterns *patterns) {

@@ -1,6 +1,7 @@
 #include "engine/trace/home.h"
 
 #include "engine/base/dictionary.h"
+#include "engine/base/io.h"
 #include "engine/base/text.h"
 
 #include <errno.h>
@@ -57,11 +58,13 @@ tseek_status ts_home_find(const ts_request *request, ts_path trace, bool is_fold
     else
         TS_TRY(path_beside(request, trace, is_folder, arena, &home->read, error));
     home->write = home->read;
+    home->is_cache = false;
     if (request->index_folder || can_replace(home->read))
         return TSEEK_OK;
 
     const char *cache = getenv("XDG_CACHE_HOME"), *user = getenv("HOME");
     home->write = NULL;
+    home->is_cache = true;
     if (cache && cache[0] == '/')
         TS_TRY(path_in(request, cache, "/traceseek", trace, arena, &home->write, error));
     else if (user && user[0] == '/')
@@ -82,21 +85,22 @@ tseek_status ts_home_prepare(const ts_home *home, tseek_error *error) {
     snprintf(folder, sizeof folder, "%s", home->write);
     for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        if (access(folder, F_OK) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
-            return ts_fail_errno(error, folder, "create this folder for the index");
+        if (access(folder, F_OK) != 0 && mkdir(folder, home->is_cache ? 0700 : 0777) != 0 && errno != EEXIST)
+            return ts_fail_storage(error, folder, "create this folder for the index");
     }
     return TSEEK_OK;
 }
 
-void ts_home_discard(const ts_home *home, uint64_t inode) {
+bool ts_home_discard(const ts_home *home, uint64_t inode) {
     struct stat status;
     if (stat(home->read, &status) != 0 || status.st_ino != inode || unlink(home->read) == 0)
-        return;
+        return true;
     /* It is not ours to remove; an empty file where ours would be takes precedence over it. */
     tseek_error ignored;
-    if (ts_home_prepare(home, &ignored) < 0)
-        return;
-    int file = open(home->write, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (home->write == home->read || ts_home_prepare(home, &ignored) < 0)
+        return false;
+    int file = ts_open(home->write, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (file >= 0)
         close(file);
+    return file >= 0 || errno == EEXIST;
 }

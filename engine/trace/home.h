@@ -7,6 +7,7 @@
 typedef struct {
     const char *read;  /* where to look for it */
     const char *write; /* where to build it; NULL if there is no such place */
+    bool is_cache;     /* that is in the user's own cache */
 } ts_home;
 
 /* The paths live in the arena. Creates nothing. */
@@ -14,7 +15,8 @@ tseek_status ts_home_find(const ts_request *request, ts_path trace, bool is_fold
                           ts_home *home, tseek_error *error);
 /* Creates the folders above home->write. */
 tseek_status ts_home_prepare(const ts_home *home, tseek_error *error);
-/* Makes sure that the index at home->read, if it is still this one, is not used again. */
-void ts_home_discard(const ts_home *home, uint64_t inode);
+/* Makes sure that the index at home->read, if it is still this one, is not used again. False if
+ * that cannot be done. */
+bool ts_home_discard(const ts_home *home, uint64_t inode);
 
 #endif

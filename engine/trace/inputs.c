@@ -49,7 +49,7 @@ static tseek_status path_of(const ts_inputs *inputs, ts_arena *arena, const char
 }
 
 static tseek_status hash_samples(ts_path path, uint64_t size, uint64_t *hash, tseek_error *error) {
-    int file = open(path.full, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int file = ts_open(path.full, O_RDONLY, 0);
     if (file < 0)
         return ts_fail_errno(error, ts_path_shown(path), "open it");
     posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);

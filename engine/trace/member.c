@@ -59,6 +59,8 @@ static tseek_status look_in_home(tseek_trace *trace, ts_member *member, tseek_er
     ts_path folder;
     TS_TRY(ts_path_folder(&member->texts, (ts_path){member->home.read, 0}, &folder, error));
     member->spill_folder = folder.full;
+    if (member->home.write)
+        ts_draft_file_sweep(member->home.write);
     return trace->request.flags & TSEEK_OPEN_REBUILD ? TSEEK_OK : try_index(trace, member, error);
 }
 
@@ -72,6 +74,7 @@ tseek_status ts_member_find(tseek_trace *trace, ts_member *member, const char *p
         return ts_fail_errno(error, path, "open it");
     member->root = member->given;
     member->is_folder = S_ISDIR(status.st_mode);
+    member->index_mode = 0600 | (status.st_mode & 0066);
     if (!member->is_folder && !S_ISREG(status.st_mode))
         return ts_fail(error, TSEEK_E_IO,
                        "%s: a pipe or device cannot be indexed; save it to a file", path);
@@ -126,7 +129,7 @@ tseek_status ts_member_build(tseek_trace *trace, ts_member *member, unsigned thr
     ts_draft_file draft;
     waiting on = {&trace->request, ts_path_shown(member->given)};
     TS_TRY(
-        ts_draft_file_open(&draft, member->home.write, (ts_patience){report_waiting, &on}, error));
+        ts_draft_file_open(&draft, member->home.write, member->index_mode, (ts_patience){report_waiting, &on}, error));
     tseek_status status =
         build_locked(trace, member, (ts_build_job){trace, member, threads, memory}, &draft, error);
     if (status < 0 || member->is_open) {

@@ -1,6 +1,6 @@
 /* tseek_open(): opens each trace, lays them on one time axis and words their warnings. */
 #include "engine/base/threads.h"
-#include "engine/trace/trace.h"
+#include "engine/trace/watch.h"
 
 #include <inttypes.h>
 
@@ -152,6 +152,7 @@ static tseek_status open_all(tseek_trace *trace, const char *const *paths, size_
     trace->count = (uint32_t)count;
     TS_TRY(open_indexes(trace, paths, error));
     trace->request.progress = NULL;
+    ts_watch_start(trace);
     for (size_t i = 0; i < count; i++)
         TS_TRY(gather_warnings(trace, &trace->members[i], error));
     return lay_axis(trace, error);

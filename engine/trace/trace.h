@@ -10,6 +10,7 @@ typedef struct {
     ts_path given; /* as the caller named it */
     ts_path root;  /* the trace: that, or the folder that holds it */
     bool is_folder;
+    mode_t index_mode; /* an index quotes its trace, so it is no more widely readable */
     ts_home home;
     const char *spill_folder;
     const ts_reader *reader;
@@ -30,6 +31,8 @@ struct tseek_trace {
     int64_t length; /* of the axis */
     TS_ARRAY(const char *) warnings;
     _Atomic size_t results; /* each ends with a tseek_close(), and the last call frees all */
+    _Atomic int64_t watched_ns; /* when all files were last looked at */
+    int64_t rest_ns;            /* how long that holds good */
 };
 
 /* Finds the member's index and opens it; is_open stays false if it has to be built. */

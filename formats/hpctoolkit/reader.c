@@ -2,6 +2,15 @@
 #include "formats/hpctoolkit/database.h"
 #include "formats/hpctoolkit/detect.h"
 
+/* These two forms stand alone only while a better one lies beside them. */
+static tseek_status depend_on_better_forms(ts_scan *scan, hpc_form form) {
+    if (ts_scan_is_folder(scan) || (form != HPC_RAW && form != HPC_MERGED))
+        return TSEEK_OK;
+    tseek_strings names;
+    TS_TRY(ts_scan_list(scan, HPC_DATABASE_NAME, &names));
+    return ts_scan_list(scan, HPC_MERGED_NAME, &names);
+}
+
 static tseek_status scan_file(hpc_database *database, uint32_t file) {
     static tseek_status (*const scanners[])(hpc_database *, hpc_trace *) = {
         [HPC_V4] = ts_hpc_scan_v4,         [HPC_LEGACY] = ts_hpc_scan_legacy,
@@ -17,6 +26,7 @@ static tseek_status scan_file(hpc_database *database, uint32_t file) {
     if (form == HPC_UNKNOWN)
         return ts_fail_at(reading, TSEEK_E_FORMAT, file, 0,
                           "not an HPCToolkit trace, or cut short before its first record");
+    TS_TRY(depend_on_better_forms(database->scan, form));
     hpc_trace trace = ts_hpc_trace(reading, file);
     return scanners[form](database, &trace);
 }

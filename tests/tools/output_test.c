@@ -61,8 +61,8 @@ Test(output, a_closed_pipe_ends_the_run_quietly) {
 Test(output, an_interrupted_run_leaves_nothing) {
     expect_output("set -m; mkfifo in; for signal in INT TERM HUP; do"
                   " env --default-signal traceseek batch game.prof -o out <in & exec 3>in;"
-                  " until compgen -G '.traceseek-*' >/dev/null; do sleep 0.01; done;"
-                  " trap : INT; kill -$signal $!; wait $! || echo $?; exec 3>&-; done;"
+                  " until test -e game.prof.tseek; do sleep 0.01; done;"
+                  " trap : INT; kill -$signal $!; wait $! || echo $?; exec 3>&-; rm *.tseek; done;"
                   "ls -A | grep -v 'tseek$\\|lock$'",
                   "130\n143\n129\ngame.prof\nin\n");
 }

@@ -1,18 +1,21 @@
 #include "tools/cli/inputs.h"
 
+#include <errno.h>
 #include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
-/* `path` may be a folder, and links are followed. */
+/* `path` may be a folder, and links are followed. If memory or a disk fails, the answer is yes. */
 static bool is_or_holds(const char *path, const struct stat *file) {
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
     if (!walk)
-        return false;
+        return errno != ENOENT;
     bool found = false;
-    for (const FTSENT *entry; !found && (entry = fts_read(walk));)
-        found = entry->fts_info == FTS_F && same_file(entry->fts_statp, file);
+    for (const FTSENT *entry; !found && (errno = 0, entry = fts_read(walk));)
+        found = entry->fts_info == FTS_F ? same_file(entry->fts_statp, file)
+                                         : entry->fts_errno == ENOMEM || entry->fts_errno == EIO;
+    found |= errno == ENOMEM;
     fts_close(walk);
     return found;
 }
@@ -50,14 +53,14 @@ static int64_t file_size(const char *path) {
     return stat(path, &file) == 0 && S_ISREG(file.st_mode) ? file.st_size : -1;
 }
 
-/* A file stands for its folder if more was read than it and the files of the options hold. */
+/* A file stands for its folder unless just it and the files of the options were read. */
 static bool stands_for_folder(const request *asked, const char *path, int64_t bytes_read) {
     for (size_t i = 0; i < asked->open.reader_options.count; i++) {
         int64_t size = file_size(option_value(asked, i));
         bytes_read -= size > 0 ? size : 0;
     }
-    int64_t own = file_size(path);
-    return own >= 0 && bytes_read > own;
+    struct stat own;
+    return stat(path, &own) != 0 || (S_ISREG(own.st_mode) && bytes_read != own.st_size);
 }
 
 static bool folder_holds(const char *path, const struct stat *file) {

@@ -5,7 +5,9 @@
 #include "tools/cli/parse/lines.h"
 #include "tools/cli/signals.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -68,7 +70,16 @@ static int report_failure(const problem *why, const command *verb) {
     return EXIT_USAGE;
 }
 
+/* A file that took the number of a closed standard stream would get that stream's text. Each
+ * stand-in is opened the wrong way round, so that using it still fails. */
+static void occupy_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv) {
+    occupy_standard_streams();
     unsetenv("POSIXLY_CORRECT"); /* popt would take every word after the trace for a trace */
     signals_install();
     request asked = {0};

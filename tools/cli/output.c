@@ -1,7 +1,6 @@
 #include "tools/cli/output.h"
 
 #include "tools/cli/inputs.h"
-#include "tools/cli/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -54,26 +53,12 @@ static mode_t mode_of_new_file(void) {
     return 0666 & ~mask;
 }
 
-/* Takes `target`, which is NULL if working it out failed. */
-static bool open_temporary(output *to, char *target, mode_t mode, problem *why) {
-    to->target = target;
-    if (!target)
-        return fail_to_write(to, errno, why);
-    int folder = (int)(basename(target) - target);
-    char *temporary;
-    if (asprintf(&temporary, "%.*s.traceseek-XXXXXX", folder, target) < 0)
-        return FAIL_MEMORY(why);
-    signals_defer();
-    to->descriptor = mkostemp(temporary, O_CLOEXEC);
-    int error = errno;
-    if (to->descriptor >= 0)
-        signals_remove_on_exit(to->temporary = temporary);
-    else
-        free(temporary);
-    signals_resume();
-    if (!to->temporary)
+static bool start_staging(output *to, const char *target, mode_t mode, problem *why) {
+    int error = staged_file_open(&to->staged, target, mode);
+    if (error)
         return fail_to_write(to, error, why);
-    fchmod(to->descriptor, mode); /* some file systems have no modes */
+    to->staging = true;
+    to->descriptor = to->staged.descriptor;
     return true;
 }
 
@@ -83,7 +68,7 @@ static bool open_file(output *to, const request *asked, problem *why) {
     if (stat(path, &file) != 0) {
         if (errno != ENOENT)
             return fail_to_write(to, errno, why);
-        return open_temporary(to, strdup(path), mode_of_new_file(), why);
+        return start_staging(to, path, mode_of_new_file(), why);
     }
     to->replaced = file;
     if (S_ISREG(file.st_mode) && !spares_named_inputs(asked, &file, why))
@@ -94,17 +79,17 @@ static bool open_file(output *to, const request *asked, problem *why) {
         to->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
         return to->descriptor >= 0 || fail_to_write(to, errno, why);
     }
-    if (access(path, W_OK) != 0)
+    char target[PATH_MAX];
+    if (access(path, W_OK) != 0 || !realpath(path, target))
         return fail_to_write(to, errno, why);
-    return open_temporary(to, realpath(path, NULL), file.st_mode & 0777, why);
+    return start_staging(to, target, file.st_mode & 0777, why);
 }
 
 bool output_open(output *to, const request *asked, problem *why) {
     to->sink = sink_over(to->room, sizeof to->room, drain_to_descriptor, &to->descriptor);
     to->name = "to standard output";
     to->descriptor = STDOUT_FILENO;
-    to->target = to->temporary = NULL;
-    to->gzipped = false;
+    to->staging = to->gzipped = false;
     to->replaced = (struct stat){0};
     if (!asked->output || strcmp(asked->output, "-") == 0)
         return true;
@@ -119,23 +104,17 @@ static int finish_writing(output *to, bool whole) {
     if (!sink_flush(&to->sink) || !whole)
         return to->sink.error;
     int error = to->gzipped ? deflate_and_write(to, Z_FINISH) : 0;
-    if (!error && to->temporary &&
-        (fsync(to->descriptor) != 0 || rename(to->temporary, to->target) != 0))
-        return errno;
-    return error;
+    return !error && to->staging ? staged_file_publish(&to->staged) : error;
 }
 
 bool output_close(output *to, bool whole, problem *why) {
     int error = finish_writing(to, whole);
-    if (to->temporary && (error || !whole))
-        unlink(to->temporary);
-    signals_remove_on_exit(NULL);
     if (to->gzipped)
         deflateEnd(&to->gzip);
-    if (to->descriptor > STDERR_FILENO)
+    if (to->staging)
+        staged_file_close(&to->staged);
+    else if (to->descriptor > STDERR_FILENO)
         close(to->descriptor);
-    free(to->temporary);
-    free(to->target);
     return whole && (!error || error == EPIPE || fail_to_write(to, error, why));
 }
 

@@ -3,6 +3,7 @@
 #define CLI_OUTPUT_H
 
 #include "tools/cli/parse/request.h"
+#include "tools/cli/staged_file.h"
 
 #include <sys/stat.h>
 #include <zlib.h>
@@ -12,7 +13,8 @@ typedef struct {
     sink sink;
     const char *name; /* for messages */
     int descriptor;
-    char *target, *temporary; /* NULL unless a regular file is being made */
+    bool staging; /* a regular file is being made */
+    staged_file staged;
     struct stat replaced;     /* what had the name before; zeroed if nothing did */
     bool gzipped;
     z_stream gzip;
