@@ -16,7 +16,8 @@ void ts_error_set(tseek_error *error, tseek_status status, const char *format, .
     error->status = status;
 }
 
-void ts_error_set_errno(tseek_error *error, const char *path, const char *action, const char *remedy) {
+void ts_error_set_errno(tseek_error *error, const char *path, const char *action,
+                        const char *remedy) {
     ts_error_set(error, TSEEK_E_IO, "%s: cannot %s: %m%s", path, action, remedy);
 }
 

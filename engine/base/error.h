@@ -27,7 +27,8 @@ void ts_error_set_errno(tseek_error *error, const char *path, const char *action
 #define ts_fail_memory(error) ts_fail(error, TSEEK_E_MEMORY, "out of memory")
 #define ts_fail_errno(error, path, action) (ts_error_set_errno(error, path, action, ""), TSEEK_E_IO)
 /* For the index's folder. */
-#define ts_fail_storage(error, path, action) (ts_error_set_errno(error, path, action, "; name another folder with --index-dir"), TSEEK_E_IO)
+#define ts_fail_storage(error, path, action)                                                       \
+    (ts_error_set_errno(error, path, action, "; name another folder with --index-dir"), TSEEK_E_IO)
 #define ts_fail_index(error) ts_fail(error, TSEEK_E_INDEX, "the index is damaged")
 
 /* Puts "PATH: " before the message, unless it is there. */

@@ -28,6 +28,18 @@ static bool report_surveyed(void *context, uint64_t bytes) {
     return report(scan);
 }
 
+static ts_id_counts count_ids(void *context) {
+    ts_scan *scan = context;
+    ts_id_counts known = {.frames = scan->frames.count};
+    pthread_mutex_lock(&scan->names.lock);
+    known.names = scan->names.dictionary.count;
+    pthread_mutex_unlock(&scan->names.lock);
+    pthread_mutex_lock(&scan->track_lock);
+    known.tracks = scan->tracks.count;
+    pthread_mutex_unlock(&scan->track_lock);
+    return known;
+}
+
 tseek_status ts_scan_progress(ts_scan *scan, ts_reading *reading, uint64_t done) {
     if (done > scan->scanned_bytes)
         scan->scanned_bytes = done;
@@ -56,6 +68,7 @@ static tseek_status start_workers(ts_scan *scan, tseek_error *error) {
     TS_TRY(ts_survey_init(&scan->survey, scan->sections, from, scan->workers,
                           job->member->spill_folder, job->memory, error));
     scan->survey.advance = report_surveyed;
+    scan->survey.count_ids = count_ids;
     scan->survey.context = scan;
     return ts_sorter_open((ts_sorter_shape){.record_size = sizeof(ts_loose_event),
                                             .key_words = TS_LOOSE_KEY_WORDS,

@@ -82,7 +82,20 @@ static tseek_status survey_group(ts_surveyor *surveyor, ts_survey_job *job, tsee
     return ts_dense_flush(&surveyor->dense, &group->tally, error);
 }
 
+/* A block that has changed since the scan may decode to any ids. */
+static bool has_known_ids(const ts_tally *tally, ts_id_counts known) {
+    for (size_t i = 0; i < tally->cells.count; i++) {
+        ts_cell_key key = tally->cells.items[i].key;
+        if (key.name >= known.names || key.track >= known.tracks ||
+            (key.callers != TS_NONE && key.callers >= known.frames))
+            return false;
+    }
+    return true;
+}
+
 static tseek_status write_group(ts_survey *survey, const ts_survey_job *job, tseek_error *error) {
+    if (!has_known_ids(&job->group.tally, survey->count_ids(survey->context)))
+        return ts_fail_index(error);
     TS_TRY(ts_tree_writer_add(&survey->tree, &job->group, error));
     TS_TRY(ts_catalog_writer_add(&survey->catalog, &job->group, error));
     if (!survey->advance(survey->context, job->bytes))

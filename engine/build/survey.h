@@ -22,11 +22,17 @@ typedef struct {
 } ts_survey_job;
 
 typedef struct {
+    size_t names, tracks, frames;
+} ts_id_counts;
+
+typedef struct {
     ts_store *records; /* TS_SECTION_BLOCK_DATA, which is also the queue of work */
     ts_tree_writer tree;
     ts_catalog_writer catalog;
     /* Told of the bytes of each group once it is in the index. False cancels. */
     bool (*advance)(void *context, uint64_t bytes);
+    /* How many have been declared so far. */
+    ts_id_counts (*count_ids)(void *context);
     void *context;
 
     unsigned workers;

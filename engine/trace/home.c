@@ -85,7 +85,8 @@ tseek_status ts_home_prepare(const ts_home *home, tseek_error *error) {
     snprintf(folder, sizeof folder, "%s", home->write);
     for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        if (access(folder, F_OK) != 0 && mkdir(folder, home->is_cache ? 0700 : 0777) != 0 && errno != EEXIST)
+        if (access(folder, F_OK) != 0 && mkdir(folder, home->is_cache ? 0700 : 0777) != 0 &&
+            errno != EEXIST)
             return ts_fail_storage(error, folder, "create this folder for the index");
     }
     return TSEEK_OK;

@@ -128,8 +128,8 @@ tseek_status ts_member_build(tseek_trace *trace, ts_member *member, unsigned thr
 
     ts_draft_file draft;
     waiting on = {&trace->request, ts_path_shown(member->given)};
-    TS_TRY(
-        ts_draft_file_open(&draft, member->home.write, member->index_mode, (ts_patience){report_waiting, &on}, error));
+    TS_TRY(ts_draft_file_open(&draft, member->home.write, member->index_mode,
+                              (ts_patience){report_waiting, &on}, error));
     tseek_status status =
         build_locked(trace, member, (ts_build_job){trace, member, threads, memory}, &draft, error);
     if (status < 0 || member->is_open) {

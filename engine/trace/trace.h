@@ -30,7 +30,7 @@ struct tseek_trace {
     uint32_t count;
     int64_t length; /* of the axis */
     TS_ARRAY(const char *) warnings;
-    _Atomic size_t results; /* each ends with a tseek_close(), and the last call frees all */
+    _Atomic size_t results;     /* each ends with a tseek_close(), and the last call frees all */
     _Atomic int64_t watched_ns; /* when all files were last looked at */
     int64_t rest_ns;            /* how long that holds good */
 };

@@ -8,6 +8,7 @@ enum { MOST_HELD = 1 << 16 };
 
 fault injected;
 call_record *injected_record;
+_Thread_local bool acting;
 
 /* A list and not a count, since the product also frees what libraries allocated. */
 static const void *held[MOST_HELD];
@@ -19,7 +20,6 @@ void inject(fault plan, call_record *record) {
 }
 
 bool call_fails(call_kind kind) {
-    static _Thread_local bool acting;
     if (!(injected.kinds & kind) || acting)
         return false;
     long number = ++injected_record->calls;

@@ -60,6 +60,7 @@ void inject(fault plan, call_record *record);
 
 extern fault injected;
 extern call_record *injected_record; /* NULL until inject() */
+extern _Thread_local bool acting;    /* the calls are those of the fault's action */
 
 /* Counts a call. True, with errno set, if it is to fail. */
 bool call_fails(call_kind kind);

@@ -45,7 +45,8 @@ bool is_right(const outcome *got, const outcome *right);
 bool is_refusal(const outcome *got);
 
 /* Ends the test unless the condition holds, and shows the run along with the formatted case. */
-#define require(got, condition, ...) ((condition) ? (void)0 : fail_run(got, #condition, __VA_ARGS__))
+#define require(got, condition, ...)                                                               \
+    ((condition) ? (void)0 : fail_run(got, #condition, __VA_ARGS__))
 void fail_run(const outcome *got, const char *condition, const char *format, ...) TS_PRINTF(3);
 
 /* A calm run, which must succeed. */

@@ -5,6 +5,8 @@
 #include "tests/faults/run.h"
 #include "tests/support/listing.h"
 
+#include <sys/stat.h>
+
 /* Makes an empty folder the working one. */
 void workshop_enter(void);
 void workshop_leave(void);

@@ -52,7 +52,7 @@ WRAP(pread, ssize_t, (int file, void *bytes, size_t size, off_t offset)) {
 }
 
 WRAP(pwrite, ssize_t, (int file, const void *bytes, size_t size, off_t offset)) {
-    unsynced = true;
+    unsynced |= !acting;
     return slow_call_fails(WRITE) ? -1 : __real_pwrite(file, bytes, part_of(size), offset);
 }
 
@@ -60,7 +60,7 @@ WRAP(pwrite, ssize_t, (int file, const void *bytes, size_t size, off_t offset)) 
 WRAP(write, ssize_t, (int file, const void *bytes, size_t size)) {
     if (file == STDERR_FILENO)
         return __real_write(file, bytes, size);
-    unsynced = true;
+    unsynced |= !acting;
     return slow_call_fails(WRITE) ? -1 : __real_write(file, bytes, part_of(size));
 }
 

@@ -13,6 +13,9 @@
 #include <sys/mman.h>
 #include <zlib.h>
 
+/* No test needs this much, so an array that gets here would go on to fill the machine. */
+enum { RUNAWAY_BYTES = 1 << 30 };
+
 WRAP(malloc, void *, (size_t size)) {
     return call_fails(ALLOCATE) ? NULL : hold(__real_malloc(size));
 }
@@ -22,6 +25,8 @@ WRAP(calloc, void *, (size_t count, size_t size)) {
 }
 
 WRAP(realloc, void *, (void *old, size_t size)) {
+    if (size > RUNAWAY_BYTES)
+        abort();
     if (call_fails(ALLOCATE))
         return NULL;
     give_back(old);
@@ -40,7 +45,8 @@ WRAP(vasprintf, int, (char **text, const char *format, va_list arguments)) {
 }
 
 WRAP(mmap, void *, (void *place, size_t size, int access, int flags, int file, off_t offset)) {
-    void *bytes = call_fails(MAP) ? MAP_FAILED : __real_mmap(place, size, access, flags, file, offset);
+    void *bytes =
+        call_fails(MAP) ? MAP_FAILED : __real_mmap(place, size, access, flags, file, offset);
     return bytes == MAP_FAILED ? bytes : hold(bytes);
 }
 
@@ -70,7 +76,8 @@ FAILING(fts_open, ALLOCATE, FTS *, NULL,
         (char *const *paths, int flags, int (*order)(const FTSENT **, const FTSENT **)),
         (paths, flags, order))
 FAILING(pthread_create, THREAD, int, EAGAIN,
-        (pthread_t * thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument),
+        (pthread_t * thread, const pthread_attr_t *attributes, void *(*run)(void *),
+         void *argument),
         (thread, attributes, run, argument))
 
 /* The wrappers cannot see inside a shared library, but these two take an allocator. */

@@ -15,7 +15,7 @@ typedef struct {
     int descriptor;
     bool staging; /* a regular file is being made */
     staged_file staged;
-    struct stat replaced;     /* what had the name before; zeroed if nothing did */
+    struct stat replaced; /* what had the name before; zeroed if nothing did */
     bool gzipped;
     z_stream gzip;
     char room[64 << 10];

@@ -1,0 +1,159 @@
+/* A damaged index is never believed. */
+#include "tests/faults/subject.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+WORKSHOP_SUITE(damage);
+
+/* Gives the exit status of the first run. */
+static int require_recovery(const outcome *right, const char *damage, uint64_t place) {
+    outcome got = run(CALM, "%s", right->line);
+    int status = got.status;
+    if (is_refusal(&got))
+        got = run(CALM, "%s", right->line);
+    require(&got, is_right(&got, right), "%s %" PRIu64, damage, place);
+    return status;
+}
+
+static void flip_bits(subject *trace, uint64_t few, uint64_t most) {
+    sample bits = sample_of(8 * trace->sound_index.size, few, most);
+    for (uint64_t bit; sample_next(&bits, &bit);) {
+        write_file(trace->index, trace->sound_index);
+        const outcome *right = right_answer(trace, bits.taken);
+        flip_bit(trace->index, bit);
+        require_recovery(right, "flipped bit", bit);
+    }
+}
+
+Test(damage, any_flipped_bit_of_a_small_index) {
+    FOR_EACH_SPECIMEN (kind)
+        flip_bits(subject_make(kind, SMALL), 16, ALL);
+}
+
+Test(damage, flipped_bits_of_a_large_index) {
+    FOR_EACH_SPECIMEN (kind)
+        flip_bits(subject_make(kind, LARGE), 2, 300);
+}
+
+Test(damage, any_cut) {
+    FOR_EACH_SPECIMEN (kind) {
+        subject *trace = subject_make(kind, SMALL);
+        sample cuts = sample_of(trace->sound_index.size, 6, ALL);
+        for (uint64_t size; sample_next(&cuts, &size);) {
+            const outcome *right = right_answer(trace, size);
+            write_file(trace->index, (tseek_text){trace->sound_index.bytes, size});
+            cr_assert_eq(require_recovery(right, "cut at", size), 0);
+        }
+    }
+}
+
+Test(damage, verify_notices_any_flipped_bit) {
+    subject *trace = subject_make(GAME, 4000);
+    cr_assert_gt(trace->sound_index.size, 2 * TS_PAGE_SIZE);
+    sample bits = sample_of(8 * trace->sound_index.size, 20, trace->sound_index.size);
+    for (uint64_t bit; sample_next(&bits, &bit);) {
+        write_file(trace->index, trace->sound_index);
+        flip_bit(trace->index, bit);
+        expect_refusal(run(CALM, "verify game.prof"), "index");
+    }
+}
+
+Test(damage, found_after_rows_were_printed_it_fails_once) {
+    subject *trace = subject_make(JSON, LARGE);
+    const outcome *right = right_answer(trace, 0);
+    ts_section blocks = section_of(trace, TS_SECTION_BLOCK_DATA);
+    int refusals = 0;
+    for (uint64_t eighth = 1; eighth < 8 && !refusals; eighth++) {
+        write_file(trace->index, trace->sound_index);
+        flip_bit(trace->index, 8 * blocks.offset + blocks.size * eighth);
+        refusals += require_recovery(right, "eighth", eighth);
+    }
+    cr_expect_gt(refusals, 0);
+}
+
+Test(damage, of_several_indexes_only_the_damaged_one_is_rebuilt) {
+    subject_make(GAME, SMALL);
+    subject *trace = subject_make(JSON, LARGE);
+    outcome right = succeed("query game.prof job.json --count --min-dur 1ns");
+    ts_section blocks = section_of(trace, TS_SECTION_BLOCK_DATA);
+    flip_bit(trace->index, 8 * blocks.offset + 4 * blocks.size);
+    outcome got = run(CALM, "%s", right.line);
+    expect_right(got, &right);
+    cr_expect_eq(got.indexes_published, 1);
+}
+
+/* As a power cut or a bad copy can leave them: each page is sound, but not where it lies. */
+Test(damage, a_page_and_its_checksum_from_elsewhere) {
+    subject *trace = subject_make(GAME, 4000);
+    succeed("index --force game.prof");
+    tseek_text sound = trace->sound_index, donors[] = {read_file(trace->index), sound};
+    uint64_t content = ts_le64((const uint8_t *)sound.bytes + 24);
+    for (size_t page = 0; page < 2; page++) {
+        ts_buffer mixed = {0};
+        ts_put(&mixed, sound.bytes, sound.size);
+        const char *donor = donors[page].bytes;
+        memcpy(mixed.data + TS_PAGE_SIZE, donor + (1 - page) * TS_PAGE_SIZE, TS_PAGE_SIZE);
+        memcpy(mixed.data + content + 8, donor + content + 8 * (1 - page), 8);
+        write_file(trace->index, keep(mixed));
+        expect_refusal(run(CALM, "verify game.prof"), "damaged");
+    }
+}
+
+static void write_with_valid_checksum(const subject *trace, uint64_t offset, uint8_t byte) {
+    const uint8_t *sound = (const uint8_t *)trace->sound_index.bytes;
+    uint64_t content = ts_le64(sound + 24), page = offset / TS_PAGE_SIZE,
+             first = page * TS_PAGE_SIZE;
+    ts_buffer index = {0};
+    ts_put(&index, sound, trace->sound_index.size);
+    index.data[offset] = byte;
+    uint64_t sum = ts_page_checksum(index.data + first, TS_MIN(TS_PAGE_SIZE, content - first),
+                                    ts_le64(sound + 16), page);
+    memcpy(index.data + content + 8 * page, &sum, sizeof sum);
+    write_file(trace->index, ts_buffer_text(&index));
+    ts_buffer_release(&index);
+}
+
+Test(damage, impossible_contents_with_valid_checksums_crash_nothing) {
+    long believed = 0;
+    FOR_EACH_SPECIMEN (kind) {
+        subject *trace = subject_make(kind, SMALL);
+        const uint8_t *sound = (const uint8_t *)trace->sound_index.bytes;
+        sample changes = sample_of(2 * ts_le64(sound + 24), 16, ALL);
+        for (uint64_t change; sample_next(&changes, &change);) {
+            uint64_t offset = change / 2;
+            write_with_valid_checksum(trace, offset, change % 2 ? 0xff : sound[offset] + 1);
+            outcome got =
+                run(CALM, "%s", question_about(kind, changes.taken % question_count).text);
+            require(&got, (!got.status && got.tidy) || is_refusal(&got), "change %" PRIu64, change);
+            believed += !got.status && !got.indexes_published;
+        }
+    }
+    cr_expect_gt(believed, 0, "every change was caught by a checksum, so none was tested");
+}
+
+Test(damage, an_index_written_to_or_cut_while_open_is_discarded) {
+    subject *trace = subject_make(GAME, SMALL);
+    for (int cut = 0; cut < 2; cut++) {
+        tseek_trace *open = open_trace("game.prof");
+        cr_expect_eq(ask_and_read(open, TSEEK_EVENTS), TSEEK_END);
+        usleep(20000); /* the file system's clock must move on */
+        if (cut)
+            write_file(trace->index, BYTES(""));
+        else
+            flip_bit(trace->index, 8 * section_of(trace, TS_SECTION_NAME_TEXTS).offset);
+        cr_expect_eq(ask_and_read(open, TSEEK_EVENTS), TSEEK_E_INDEX);
+        cr_expect(!exists(trace->index));
+        tseek_close(open);
+    }
+}
+
+Test(damage, an_index_replaced_or_removed_while_open_still_serves) {
+    subject *trace = subject_make(GAME, SMALL);
+    tseek_trace *open = open_trace("game.prof");
+    succeed("index --force game.prof");
+    cr_expect_eq(ask_and_read(open, TSEEK_EVENTS), TSEEK_END);
+    unlink(trace->index);
+    cr_expect_eq(ask_and_read(open, TSEEK_EVENTS), TSEEK_END);
+    tseek_close(open);
+}

@@ -1,0 +1,199 @@
+/* Processes that are killed, interrupted, or start together. */
+#include "tests/faults/subject.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+WORKSHOP_SUITE(process);
+
+static int fatal_signal;
+
+static void send_signal(void) {
+    raise(fatal_signal);
+}
+
+static conditions ended_by(int number, uint64_t call) {
+    fatal_signal = number;
+    return WITH(.kinds = SYSTEM_CALLS, .at = (long)call + 1, .action = send_signal);
+}
+
+static sample moments_of(const char *line, uint64_t few) {
+    return sample_of((uint64_t)run(WITH(.kinds = SYSTEM_CALLS), "%s", line).calls, few, ALL);
+}
+
+/* Only system calls change what is on disk, so a kill before each stands for one at any moment. */
+static void kill_builds(subject *trace, bool had_index, uint64_t few) {
+    const outcome *right = right_answer(trace, 0);
+    char line[512];
+    snprintf(line, sizeof line, "index --force --threads 1 %s", trace->words.text);
+    sample moments = moments_of(line, few);
+    for (uint64_t call; sample_next(&moments, &call);) {
+        write_file(trace->index, trace->sound_index);
+        if (!had_index)
+            unlink(trace->index);
+        outcome got = run(ended_by(SIGKILL, call), "%s", line);
+        require(&got, got.status == 128 + SIGKILL, "call %" PRIu64, call + 1);
+        bool has_index = exists(trace->index);
+        require(&got, has_index || !had_index, "call %" PRIu64, call + 1);
+        got = run(CALM, "%s", right->line);
+        require(&got, is_right(&got, right) && got.indexes_published == !has_index,
+                "after a kill at call %" PRIu64, call + 1);
+        require(&got, has_no_leftovers(trace), "after a kill at call %" PRIu64, call + 1);
+    }
+}
+
+Test(process, a_kill_leaves_the_old_index_or_none_and_the_next_run_clears_up) {
+    FOR_EACH_SPECIMEN (kind) {
+        subject *trace = subject_make(kind, SMALL);
+        kill_builds(trace, false, kind == GAME ? 10 : 2);
+        kill_builds(trace, true, kind == GAME ? 10 : 2);
+    }
+}
+
+Test(process, a_kill_leaves_no_part_of_an_output_file) {
+    subject *trace = subject_make(GAME, 2000);
+    const char *line = "query game.prof --format jsonl -o out";
+    sample moments = moments_of(line, 12);
+    tseek_text whole = read_file("out");
+    for (uint64_t call; sample_next(&moments, &call);) {
+        unlink("out");
+        outcome got = run(ended_by(SIGKILL, call), "%s", line);
+        require(&got, has_no_leftovers(trace) && (!exists("out") || file_holds("out", whole)),
+                "call %" PRIu64, call + 1);
+    }
+}
+
+Test(process, ctrl_c_at_any_moment_leaves_nothing) {
+    subject *trace = subject_make(GAME, SMALL);
+    const char *line = "index --force game.prof -o out";
+    write_file("out", BYTES("old"));
+    sample moments = moments_of(line, 20);
+    tseek_text whole = read_file("out");
+    for (uint64_t call; sample_next(&moments, &call);) {
+        write_file("out", BYTES("old"));
+        conditions given = ended_by(SIGINT, call);
+        given.fault.no_nameless_files = call % 2;
+        outcome got = run(given, "%s", line);
+        bool kept = file_holds("out", BYTES("old"));
+        /* A run with no nameless files makes fewer calls, and may be over by then. */
+        require(&got, got.status == 128 + SIGINT || got.calls <= (long)call, "call %" PRIu64,
+                call + 1);
+        require(&got, !*got.err && has_no_leftovers(trace) && (kept || file_holds("out", whole)),
+                "call %" PRIu64, call + 1);
+    }
+}
+
+static int gate[2];
+
+static void wait_at_gate(void) {
+    close(gate[1]);
+    (void)!read(gate[0], &(char){0}, 1);
+}
+
+/* Gives how many of them published an index. */
+static long race(subject *trace, fault plan) {
+    enum { RUNNERS = 12 };
+    const outcome *right = right_answer(trace, 3);
+    unlink(trace->index);
+    cr_assert_eq(pipe(gate), 0);
+    child runners[RUNNERS];
+    for (size_t i = 0; i < RUNNERS; i++)
+        runners[i] = start((conditions){plan, .prepare = wait_at_gate}, "%s", right->line);
+    close(gate[0]);
+    close(gate[1]);
+    long builds = 0;
+    for (size_t i = 0; i < RUNNERS; i++) {
+        outcome got = finish(runners[i]);
+        expect_right(got, right);
+        builds += got.indexes_published;
+    }
+    cr_expect(has_no_leftovers(trace));
+    return builds;
+}
+
+/* Lets the others run, so that they overlap even on one core. */
+static void dawdle(void) {
+    usleep(200);
+}
+
+static const fault dawdling = {SYSTEM_CALLS, 1, .lasting = true, .action = dawdle};
+
+Test(process, of_twelve_that_start_together_all_are_right_and_one_builds) {
+    subject *trace = subject_make(GAME, 2000);
+    sample rounds = sample_of(300, 2, ALL);
+    for (uint64_t round; sample_next(&rounds, &round);) {
+        if (rounds.taken % 2)
+            write_file("game.prof.tseek.tmp", BYTES("the leftover of a kill"));
+        cr_expect_eq(race(trace, dawdling), 1);
+    }
+}
+
+Test(process, without_locks_twelve_are_still_right) {
+    fault plan = dawdling;
+    plan.no_locks = true;
+    cr_expect_geq(race(subject_make(GAME, 2000), plan), 1);
+}
+
+Test(process, without_locks_the_next_build_clears_what_the_dead_left) {
+    subject *trace = subject_make(GAME, SMALL);
+    conditions killed = ended_by(SIGKILL, 0);
+    killed.fault.kinds = SYNC;
+    killed.fault.no_locks = true;
+    run(killed, "index --force game.prof");
+    cr_assert_not(has_no_leftovers(trace));
+    const char *recent = "game.prof.tseek.tmp-0-1-1", *old = "game.prof.tseek.tmp-0-1-2";
+    write_file(recent, BYTES("another machine's"));
+    write_file(old, BYTES("another machine's"));
+    utimensat(AT_FDCWD, old, (struct timespec[]){{1, 0}, {1, 0}}, 0);
+    cr_expect_eq(run(WITH(.no_locks = true), "index --force game.prof").status, 0);
+    cr_expect_eq(unlink(recent), 0);
+    cr_expect(has_no_leftovers(trace));
+}
+
+/* Gives a builder that has stopped with its draft written and locked. */
+static child stop_builder(void) {
+    conditions stopping = ended_by(SIGSTOP, 0);
+    stopping.fault.kinds = SYNC;
+    child builder = start(stopping, "index --force game.prof");
+    cr_assert_eq(waitid(P_PID, (id_t)builder.pid, &(siginfo_t){0}, WSTOPPED | WEXITED | WNOWAIT),
+                 0);
+    return builder;
+}
+
+Test(process, a_question_neither_waits_for_a_rebuild_nor_takes_its_draft) {
+    subject *trace = subject_make(GAME, SMALL);
+    const outcome *right = right_answer(trace, 0);
+    child builder = stop_builder();
+    expect_right(run(CALM, "%s", right->line), right);
+    cr_expect(exists("game.prof.tseek.tmp"));
+    kill(builder.pid, SIGKILL);
+    finish(builder);
+}
+
+static pid_t doomed;
+
+static void kill_doomed(void) {
+    kill(doomed, SIGKILL);
+}
+
+Test(process, one_that_waits_can_be_interrupted_and_takes_over_from_the_dead) {
+    subject *trace = subject_make(GAME, SMALL);
+    const outcome *right = right_answer(trace, 0);
+    unlink(trace->index);
+    child builder = stop_builder();
+    conditions waiting = ended_by(SIGINT, 4);
+    waiting.fault.kinds = LOCK;
+    cr_expect_eq(run(waiting, "%s", right->line).status, 128 + SIGINT);
+    cr_expect(exists("game.prof.tseek.tmp"));
+
+    doomed = builder.pid;
+    waiting.fault.action = kill_doomed;
+    expect_right(run(waiting, "%s", right->line), right);
+    cr_expect_eq(finish(builder).status, 128 + SIGKILL);
+    cr_expect(has_no_leftovers(trace));
+}
