@@ -41,7 +41,8 @@ static tseek_status build(ts_pyramid *pyramid, const ts_plan *plan, const ts_sel
     const ts_member *member = selection->member;
     ts_draft_file draft;
     TS_TRY(ts_home_prepare(&member->home, error));
-    TS_TRY(ts_draft_file_open(&draft, path, (ts_patience){is_still_wanted, (void *)plan}, error));
+    TS_TRY(ts_draft_file_open(&draft, path, member->index_mode,
+                              (ts_patience){is_still_wanted, (void *)plan}, error));
     bool built_meanwhile = try_open(pyramid, plan, member, path);
     tseek_status status =
         built_meanwhile ? TSEEK_OK : ts_pyramid_write(plan, selection, draft.file, path, error);
