@@ -5,6 +5,7 @@
 
 #include <ftw.h>
 #include <stdio.h>
+#include <zlib.h>
 
 static ts_arena kept;
 static char folder[] = "/tmp/traceseek-listing-XXXXXX";
@@ -22,6 +23,37 @@ tseek_text damaged(tseek_text file, uint64_t *random) {
     for (uint64_t changes = 1 + random_below(random, 3); changes; changes--)
         copy.data[random_below(random, file.size)] = (uint8_t)random_next(random);
     return keep(copy);
+}
+
+tseek_text gzipped(tseek_text file) {
+    z_stream zlib = {.next_in = (Bytef *)file.bytes, .avail_in = (uInt)file.size};
+    ts_buffer packed = {0};
+    cr_assert_eq(deflateInit2(&zlib, 1, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY), Z_OK);
+    zlib.avail_out = (uInt)deflateBound(&zlib, file.size);
+    cr_assert(ts_buffer_reserve(&packed, zlib.avail_out));
+    zlib.next_out = packed.data;
+    cr_assert_eq(deflate(&zlib, Z_FINISH), Z_STREAM_END);
+    packed.size = zlib.total_out;
+    deflateEnd(&zlib);
+    return keep(packed);
+}
+
+tseek_text concatenated(tseek_text head, tseek_text tail) {
+    ts_buffer both = {0};
+    ts_put(&both, head.bytes, head.size);
+    ts_put(&both, tail.bytes, tail.size);
+    return keep(both);
+}
+
+tseek_text file_contents(const char *path) {
+    ts_buffer contents = {0};
+    FILE *file = fopen(path, "rb");
+    cr_assert_not_null(file, "%s", path);
+    char bytes[1 << 16];
+    for (size_t size = sizeof bytes; size == sizeof bytes;)
+        ts_put(&contents, bytes, size = fread(bytes, 1, sizeof bytes, file));
+    cr_assert_eq(fclose(file), 0);
+    return keep(contents);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
@@ -58,8 +90,14 @@ static void put_cell(ts_buffer *rows, const tseek_column *column, size_t row) {
         ts_put_json_integer(rows, ((const int64_t *)column->values)[row]);
     } else if (column->type == TSEEK_INT128) {
         ts_put_json_integer(rows, whole(((const tseek_int128 *)column->values)[row]));
+    } else if (column->type == TSEEK_BOOL) {
+        ts_put_json_integer(rows, ((const bool *)column->values)[row]);
     } else if (column->type == TSEEK_MIXED) {
-        ts_put_json_integer(rows, whole(((const tseek_mixed *)column->values)[row].as.integer));
+        const tseek_mixed *value = (const tseek_mixed *)column->values + row;
+        if (value->type == TSEEK_DOUBLE)
+            ts_put_json_double(rows, value->as.real);
+        else
+            ts_put_json_integer(rows, whole(value->as.integer));
     } else {
         tseek_text text = ((const tseek_text *)column->values)[row];
         ts_put(rows, text.bytes, text.size);
@@ -101,6 +139,9 @@ static tseek_status ask(const tseek_trace *trace, listing_request request, listi
 
 listing list_file(const char *path, listing_request request) {
     tseek_options options = {.size = sizeof options,
+                             .flags = request.threads ? TSEEK_OPEN_REBUILD : 0,
+                             .threads = request.threads,
+                             .memory = request.memory,
                              .reader = request.reader,
                              .reader_options = {&request.option, request.option != NULL}};
     listing answer = {.rows = ""};

@@ -15,6 +15,8 @@ typedef struct {
     const char *reader, *option;
     tseek_question question; /* default: events */
     tseek_time from, to;
+    uint32_t threads; /* if not 0, the index is built anew */
+    uint64_t memory;
 } listing_request;
 
 /* The texts last as long as the test. */
@@ -33,6 +35,10 @@ listing list_bytes(tseek_text file, listing_request request);
 tseek_text keep(ts_buffer buffer);
 /* A copy with up to three seeded bytes changed. */
 tseek_text damaged(tseek_text file, uint64_t *random);
+/* As one gzip member. */
+tseek_text gzipped(tseek_text file);
+tseek_text concatenated(tseek_text head, tseek_text tail);
+tseek_text file_contents(const char *path);
 /* Writes a file in a folder that is removed after the test, and gives its path. */
 const char *scratch_file(const char *name, tseek_text content);
 
