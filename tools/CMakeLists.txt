@@ -10,4 +10,9 @@ target_link_libraries(traceseek_cli PUBLIC traceseek_static PkgConfig::TRACESEEK
 add_executable(traceseek cli/main.c)
 target_link_libraries(traceseek PRIVATE traceseek_cli)
 
-add_subdirectory(package)
+if(SKBUILD OR BUILD_TESTING)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  add_subdirectory(package)
+endif()

@@ -40,6 +40,41 @@ configure() {
     cmake -S . -B "$1" -G Ninja --log-level=WARNING "${@:2}"
 }
 
+# shellcheck disable=SC2120 # further options are optional
 configure_release() {
-    configure build-release -DCMAKE_BUILD_TYPE=Release -DTRACESEEK_WERROR=ON
+    configure build-release -DCMAKE_BUILD_TYPE=Release -DTRACESEEK_WERROR=ON "$@"
+}
+
+# skip WHAT WHY: says so, or fails where nothing may be skipped.
+skip() {
+    printf '\nSKIPPED %s: %s\n' "$1" "$2" >&2
+    [[ -z ${TRACESEEK_NO_SKIP:-} ]]
+}
+
+# python_environment FOLDER 'CONDA_PACKAGE...' 'PIP_PACKAGE...': makes it, unless it is there.
+python_environment() {
+    local conda pip
+    [[ -f $1/packages && $(<"$1/packages") == "$2 $3" ]] && return
+    heading "Setting up $1"
+    rm -rf "$1"
+    read -ra conda <<<"$2"
+    read -ra pip <<<"$3"
+    if command -v micromamba >/dev/null; then
+        micromamba create --yes --quiet --no-pyc --prefix "$PWD/$1" --override-channels \
+            --channel conda-forge python=3.12 "${conda[@]}" || return
+    else
+        need python3-venv python3-dev && python3 -m venv "$1" &&
+            "$1/bin/pip" install --quiet --retries 1 "${pip[@]}" || return
+    fi
+    echo "$2 $3" >"$1/packages"
+}
+
+# What the Python tests and linters use, in build-python/bin.
+need_python() {
+    local both='pyarrow pandas distributed pytest mypy>=1.20,<1.21 ruff>=0.16,<0.17'
+    python_environment build-python "dask-core $both" "dask $both"
+}
+
+configure_release_with_python() {
+    configure_release "-DPython_EXECUTABLE=$PWD/build-python/bin/python"
 }

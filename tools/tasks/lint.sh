@@ -16,9 +16,21 @@ lint_clang-format() {
 
 lint_clang-tidy() {
     need_to_test clang-tidy
-    configure_release
+    need_python
+    configure_release_with_python
     sources '*.c' | xargs -0 -P "$(nproc)" -n 4 clang-tidy -p build-release --quiet 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+}
+
+lint_mypy() {
+    need_python
+    build-python/bin/mypy
+}
+
+lint_ruff() {
+    need_python
+    sources '*.py' '*.pyi' | xargs -0 build-python/bin/ruff format --diff --quiet
+    sources '*.py' '*.pyi' | xargs -0 build-python/bin/ruff check --quiet
 }
 
 lint_shellcheck() {

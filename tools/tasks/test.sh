@@ -13,6 +13,7 @@ need_to_test
 heading "Release"
 configure_release
 build_and_test build-release "$@"
+(($#)) || tools/dev python
 
 heading "AddressSanitizer and UndefinedBehaviorSanitizer"
 configure build-sanitize -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-Og -DTRACESEEK_WERROR=ON \

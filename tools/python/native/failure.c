@@ -1,0 +1,62 @@
+/* Turns the library's failures, and Ctrl-C during its calls, into exceptions. */
+#include "native.h"
+
+#include <sys/syscall.h>
+#include <time.h>
+
+enum { POLL_EVERY_MS = 50 };
+
+/* What a handler raised. Only the main thread, which alone runs handlers, uses it. */
+static struct { PyObject *type, *value, *traceback; } raised;
+
+static bool on_main_thread(void) {
+    return syscall(SYS_gettid) == getpid();
+}
+
+static int raise_again(void *unused) {
+    (void)unused;
+    if (!on_main_thread() || !raised.type)
+        return 0;
+    PyErr_Restore(raised.type, raised.value, raised.traceback);
+    raised.type = NULL;
+    return -1;
+}
+
+bool interrupted(void) {
+    static _Thread_local int64_t next_poll;
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &clock);
+    int64_t now = clock.tv_sec * 1000 + clock.tv_nsec / 1000000;
+    if (now < next_poll)
+        return false;
+    next_poll = now + POLL_EVERY_MS;
+    if (!on_main_thread())
+        return false;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    if (!raised.type && PyErr_CheckSignals() < 0) {
+        PyErr_Fetch(&raised.type, &raised.value, &raised.traceback);
+        /* The caller may be another library that reads a stream, and cannot pass it on. */
+        Py_AddPendingCall(raise_again, NULL);
+    }
+    bool stop = raised.type;
+    PyGILState_Release(gil);
+    return stop;
+}
+
+static void raise_failure(tseek_status status, const char *message) {
+    PyObject *errors = PyImport_ImportModule("traceseek._errors");
+    PyObject *exception =
+        errors ? PyObject_CallMethod(errors, "failure", "iy", status, message) : NULL;
+    if (exception)
+        PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+    Py_XDECREF(exception);
+    Py_XDECREF(errors);
+}
+
+bool succeeded(tseek_status status, tseek_error *error) {
+    bool was_interrupted = raise_again(NULL) < 0;
+    if (status < 0 && !was_interrupted)
+        raise_failure(status, tseek_error_message(error));
+    tseek_error_free(error);
+    return status >= 0 && !was_interrupted;
+}

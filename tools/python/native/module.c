@@ -1,0 +1,238 @@
+/* The module's functions. Handles are capsules, and the library keeps a trace for its results, so
+ * they may be collected in any order. The package gives a result to one reader only. */
+#include "native.h"
+
+/* As the Arrow C stream interface fixes it. */
+struct ArrowArrayStream {
+    void (*readers[3])(void);
+    void (*release)(struct ArrowArrayStream *);
+    void *private_data;
+};
+
+static const char TRACE[] = "traceseek.trace", RESULT[] = "traceseek.result",
+                  STREAM[] = "arrow_array_stream";
+
+#define WITHOUT_GIL(call)                                                                          \
+    do {                                                                                           \
+        PyThreadState *thread_ = PyEval_SaveThread();                                              \
+        (call);                                                                                    \
+        PyEval_RestoreThread(thread_);                                                             \
+    } while (0)
+
+static void close_trace(PyObject *capsule) {
+    tseek_close(PyCapsule_GetPointer(capsule, TRACE));
+}
+
+static void close_result(PyObject *capsule) {
+    tseek_result_close(PyCapsule_GetPointer(capsule, RESULT));
+}
+
+static void release_stream(struct ArrowArrayStream *stream) {
+    if (stream->release)
+        stream->release(stream);
+    free(stream);
+}
+
+static void close_stream(PyObject *capsule) {
+    release_stream(PyCapsule_GetPointer(capsule, STREAM));
+}
+
+/* Converters for "O&". The strings are borrowed from a tuple of bytes. */
+static int to_strings(PyObject *tuple, void *address) {
+    tseek_strings *strings = address;
+    Py_ssize_t count = PyTuple_Size(tuple);
+    char **items = count < 0 ? NULL : calloc((size_t)count + 1, sizeof *items);
+    if (!items)
+        return count >= 0 && PyErr_NoMemory();
+    *strings = (tseek_strings){(const char *const *)items, (size_t)count};
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (PyBytes_AsStringAndSize(PyTuple_GetItem(tuple, i), &items[i], NULL) < 0)
+            return false;
+    return true;
+}
+
+static int to_string(PyObject *bytes, void *address) {
+    return bytes == Py_None || PyBytes_AsStringAndSize(bytes, address, NULL) == 0;
+}
+
+static bool keep_building(void *context, const char *path, uint64_t done, uint64_t total) {
+    (void)context, (void)path, (void)done, (void)total;
+    return !interrupted();
+}
+
+static bool stop_answering(void *context) {
+    (void)context;
+    return interrupted();
+}
+
+static PyObject *open_traces(PyObject *module, PyObject *arguments) {
+    (void)module;
+    tseek_options options = {.size = sizeof options, .progress = keep_building};
+    tseek_strings paths = {0};
+    tseek_trace *trace = NULL;
+    PyObject *capsule = NULL;
+    if (PyArg_ParseTuple(arguments, "O&IIKO&O&O&", to_strings, &paths, &options.flags,
+                         &options.threads, &options.memory, to_string, &options.index_dir,
+                         to_string, &options.reader, to_strings, &options.reader_options)) {
+        tseek_status status;
+        tseek_error *error;
+        WITHOUT_GIL(status = tseek_open(paths.items, paths.count, &options, &trace, &error));
+        if (!succeeded(status, error) || !(capsule = PyCapsule_New(trace, TRACE, close_trace)))
+            tseek_close(trace);
+    }
+    free((void *)paths.items);
+    free((void *)options.reader_options.items);
+    return capsule;
+}
+
+static PyObject *ask_query(PyObject *handle, int question, const tseek_query *query) {
+    const tseek_trace *trace = PyCapsule_GetPointer(handle, TRACE);
+    if (!trace)
+        return NULL;
+    tseek_status status;
+    tseek_result *result;
+    tseek_error *error;
+    PyObject *capsule = NULL;
+    WITHOUT_GIL(status = tseek_ask(trace, (tseek_question)question, query, &result, &error));
+    if (!succeeded(status, error) || !(capsule = PyCapsule_New(result, RESULT, close_result)))
+        tseek_result_close(result);
+    return capsule;
+}
+
+static PyObject *ask(PyObject *module, PyObject *arguments) {
+    (void)module;
+    tseek_query query = {.size = sizeof query, .cancelled = stop_answering};
+    tseek_strings *lists[] = {&query.tracks,  &query.names, &query.grep,
+                              &query.exclude, &query.under, &query.kinds,
+                              &query.cats,    &query.by,    &query.percentiles};
+    enum { LISTS = sizeof lists / sizeof *lists };
+    PyObject *handle, *given[LISTS];
+    int question;
+    bool parsed = PyArg_ParseTuple(
+        arguments, "Oi(I(Li)(Li)LO&LOOOOOOOLKKO&OOL)", &handle, &question, &query.flags,
+        &query.from.ns, &query.from.anchor, &query.to.ns, &query.to.anchor, &query.length,
+        to_string, &query.during, &query.nth, &given[0], &given[1], &given[2], &given[3], &given[4],
+        &given[5], &given[6], &query.min_dur, &query.levels, &query.limit, to_string, &query.sort,
+        &given[7], &given[8], &query.every);
+    for (size_t i = 0; parsed && i < LISTS; i++)
+        parsed = to_strings(given[i], lists[i]);
+    PyObject *capsule = parsed ? ask_query(handle, question, &query) : NULL;
+    for (size_t i = 0; i < LISTS; i++)
+        free((void *)lists[i]->items);
+    return capsule;
+}
+
+static const char *warning_at(const void *trace, size_t position) {
+    return tseek_warning(trace, position);
+}
+
+static const char *note_at(const void *result, size_t position) {
+    return tseek_note(result, position);
+}
+
+static const char *column_name_at(const void *result, size_t position) {
+    const tseek_column *column = tseek_column_at(result, position);
+    return column ? column->name : NULL;
+}
+
+static PyObject *list_lines(const void *owner, const char *(*line_at)(const void *, size_t)) {
+    PyObject *list = owner ? PyList_New(0) : NULL;
+    const char *line;
+    for (size_t i = 0; list && (line = line_at(owner, i)); i++)
+        if (!append_new(list, PyBytes_FromString(line)))
+            Py_CLEAR(list);
+    return list;
+}
+
+static PyObject *warnings(PyObject *module, PyObject *handle) {
+    (void)module;
+    return list_lines(PyCapsule_GetPointer(handle, TRACE), warning_at);
+}
+
+static PyObject *notes(PyObject *module, PyObject *handle) {
+    (void)module;
+    return list_lines(PyCapsule_GetPointer(handle, RESULT), note_at);
+}
+
+static PyObject *columns(PyObject *module, PyObject *handle) {
+    (void)module;
+    return list_lines(PyCapsule_GetPointer(handle, RESULT), column_name_at);
+}
+
+static PyObject *next_rows(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *handle, *load_json;
+    tseek_result *result = PyArg_ParseTuple(arguments, "OO", &handle, &load_json)
+                               ? PyCapsule_GetPointer(handle, RESULT)
+                               : NULL;
+    if (!result)
+        return NULL;
+    tseek_status status;
+    tseek_error *error;
+    size_t rows;
+    WITHOUT_GIL(status = tseek_next(result, &rows, &error));
+    if (!succeeded(status, error) || PyErr_CheckSignals() < 0)
+        return NULL;
+    return make_rows(result, rows, load_json);
+}
+
+static PyObject *export_arrow(PyObject *module, PyObject *handle) {
+    (void)module;
+    tseek_result *result = PyCapsule_GetPointer(handle, RESULT);
+    struct ArrowArrayStream *stream = result ? malloc(sizeof *stream) : NULL;
+    if (!stream)
+        return result ? PyErr_NoMemory() : NULL;
+    PyCapsule_SetDestructor(handle, NULL);
+    PyCapsule_SetName(handle, "traceseek.spent");
+    tseek_error *error;
+    tseek_status status = tseek_export_arrow(result, stream, &error);
+    PyObject *capsule = NULL;
+    if (!succeeded(status, error) || !(capsule = PyCapsule_New(stream, STREAM, close_stream)))
+        release_stream(stream);
+    return capsule;
+}
+
+static PyObject *parse_time(PyObject *module, PyObject *bytes) {
+    (void)module;
+    char *text;
+    if (PyBytes_AsStringAndSize(bytes, &text, NULL) < 0)
+        return NULL;
+    tseek_time time;
+    tseek_error *error;
+    tseek_status status = tseek_parse_time(text, &time, &error);
+    return succeeded(status, error) ? Py_BuildValue("Li", (long long)time.ns, time.anchor) : NULL;
+}
+
+static PyObject *decode(PyObject *module, PyObject *bytes) {
+    (void)module;
+    char *text;
+    Py_ssize_t size;
+    if (PyBytes_AsStringAndSize(bytes, &text, &size) < 0)
+        return NULL;
+    return decode_text((tseek_text){text, (size_t)size});
+}
+
+static PyObject *version(PyObject *module, PyObject *unused) {
+    (void)module, (void)unused;
+    return PyUnicode_FromString(tseek_version());
+}
+
+static PyMethodDef functions[] = {
+    {"open", open_traces, METH_VARARGS, NULL},
+    {"warnings", warnings, METH_O, NULL},
+    {"ask", ask, METH_VARARGS, NULL},
+    {"notes", notes, METH_O, NULL},
+    {"columns", columns, METH_O, NULL},
+    {"next_rows", next_rows, METH_VARARGS, NULL},
+    {"export_arrow", export_arrow, METH_O, NULL},
+    {"parse_time", parse_time, METH_O, NULL},
+    {"decode", decode, METH_O, NULL},
+    {"version", version, METH_NOARGS, NULL},
+    {0},
+};
+
+PyMODINIT_FUNC PyInit__native(void) {
+    static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "traceseek._native",
+                                 .m_methods = functions};
+    return PyModuleDef_Init(&module);
+}

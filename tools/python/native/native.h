@@ -1,0 +1,23 @@
+/* traceseek._native: libtraceseek behind CPython's stable ABI. _native.pyi describes it. */
+#ifndef NATIVE_H
+#define NATIVE_H
+
+#define PY_SSIZE_T_CLEAN
+#define Py_LIMITED_API 0x030A0000
+#include <Python.h>
+
+#include "traceseek.h"
+
+/* Whether a signal handler raised an exception. For the library's callbacks: any thread, no GIL. */
+bool interrupted(void);
+/* False with an exception set if the status is a failure or a handler raised. Frees `error`. */
+bool succeeded(tseek_status status, tseek_error *error);
+
+/* With U+FFFD for each byte that is not UTF-8. */
+PyObject *decode_text(tseek_text text);
+/* Appends an object that was just made, or NULL if that failed, and lets go of it. */
+bool append_new(PyObject *list, PyObject *item);
+/* A dict for each row of the current batch. Without `load_json`, all text is left as bytes. */
+PyObject *make_rows(const tseek_result *result, size_t rows, PyObject *load_json);
+
+#endif

@@ -1,0 +1,33 @@
+from collections.abc import Callable
+from typing import Any, NewType
+
+from ._query import Query
+
+TraceHandle = NewType("TraceHandle", object)
+ResultHandle = NewType("ResultHandle", object)
+
+def open(
+    paths: tuple[bytes, ...],
+    flags: int,
+    threads: int,
+    memory: int,
+    index_dir: bytes | None,
+    reader: bytes | None,
+    reader_options: tuple[bytes, ...],
+    /,
+) -> TraceHandle: ...
+def warnings(trace: TraceHandle, /) -> list[bytes]: ...
+def ask(trace: TraceHandle, question: int, query: Query, /) -> ResultHandle: ...
+def notes(result: ResultHandle, /) -> list[bytes]: ...
+def columns(result: ResultHandle, /) -> list[bytes]: ...
+
+# Empty at the end. Without `load_json`, text and JSON are left as bytes.
+def next_rows(
+    result: ResultHandle, load_json: Callable[[str], Any] | None, /
+) -> list[dict[str, Any]]: ...
+
+# Uses the handle up.
+def export_arrow(result: ResultHandle, /) -> object: ...
+def parse_time(text: bytes, /) -> tuple[int, int]: ...
+def decode(text: bytes, /) -> str: ...
+def version() -> str: ...

@@ -1,0 +1,164 @@
+"""Keyword arguments, and the tseek_query that they stand for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from enum import IntEnum, IntFlag
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from ._errors import UsageError
+from ._values import MOST, Moment, Texts, Time, duration, given, integer, moment, several, text
+
+
+class Filters(TypedDict, total=False):
+    from_: Time | None
+    to: Time | None
+    for_: Time | None
+    at: Time | None
+    during: str | None
+    nth: int | Literal["longest"] | None
+    track: Texts | None
+    name: Texts | None
+    grep: Texts | None
+    exclude: Texts | None
+    under: Texts | None
+    ignore_case: bool
+    kind: Texts | None
+    cat: Texts | None
+    min_dur: Time | None
+    max_depth: int | None
+    follow: bool
+
+
+class QueryKeywords(Filters, total=False):
+    limit: int | None
+    args: bool
+    sort: Literal["start", "dur"] | None
+    absolute: bool
+
+
+class TopKeywords(Filters, total=False):
+    by: Texts | None
+    sort: Literal["self", "total", "count", "max"] | None
+    limit: int | None
+    percentiles: float | str | Iterable[float | str] | None
+
+
+class CountersKeywords(Filters, total=False):
+    every: Time | None
+    by: Literal["name"] | None
+    limit: int | None
+    absolute: bool
+
+
+class SliceKeywords(Filters, total=False):
+    absolute: bool
+
+
+class TracksKeywords(TypedDict, total=False):
+    absolute: bool
+
+
+class NamesKeywords(TracksKeywords, total=False):
+    name: Texts | None
+    grep: Texts | None
+    ignore_case: bool
+
+
+class Question(IntEnum):
+    INFO = 1
+    TRACKS = 2
+    NAMES = 3
+    EVENTS = 4
+    COUNT = 5
+    TOP = 6
+    COUNTERS = 7
+    SLICE = 8
+
+
+class Flag(IntFlag):
+    ABSOLUTE = 1
+    ARGS = 2
+    IGNORE_CASE = 4
+    FOLLOW = 8
+    SIGNED_SELF = 16
+
+
+class Query(NamedTuple):
+    """A tseek_query. The extension reads it by position."""
+
+    flags: int = 0
+    from_: Moment = Moment()
+    to: Moment = Moment()
+    for_: int = 0
+    during: bytes | None = None
+    nth: int = 0
+    track: tuple[bytes, ...] = ()
+    name: tuple[bytes, ...] = ()
+    grep: tuple[bytes, ...] = ()
+    exclude: tuple[bytes, ...] = ()
+    under: tuple[bytes, ...] = ()
+    kind: tuple[bytes, ...] = ()
+    cat: tuple[bytes, ...] = ()
+    min_dur: int = 0
+    levels: int = 0
+    limit: int = 0
+    sort: bytes | None = None
+    by: tuple[bytes, ...] = ()
+    percentiles: tuple[bytes, ...] = ()
+    every: int = 0
+
+
+KEYWORDS: dict[Question, Iterable[str]] = {
+    Question.INFO: (),
+    Question.TRACKS: TracksKeywords.__annotations__,
+    Question.NAMES: NamesKeywords.__annotations__,
+    Question.EVENTS: QueryKeywords.__annotations__,
+    Question.COUNT: Filters.__annotations__,
+    Question.TOP: TopKeywords.__annotations__,
+    Question.COUNTERS: CountersKeywords.__annotations__,
+    Question.SLICE: SliceKeywords.__annotations__,
+}
+_TOP_ROWS = 20
+
+
+def _nth(name: str, value: object) -> int:
+    if value == "longest":
+        return MOST
+    if isinstance(value, str) or value == 0:
+        raise UsageError(f"{name} is 1, 2, ..., -1, -2, ... or 'longest', not {value!r}")
+    return integer(name, value, -MOST)
+
+
+def _comma_list(name: str, value: object) -> tuple[bytes, ...]:
+    items = several(name, value, lambda _, item: text(name, str(item)))
+    return tuple(items[0].split(b",")) if isinstance(value, str) else items
+
+
+_READERS: dict[str, Callable[[str, object], object]] = {
+    **dict.fromkeys(("from_", "to", "at"), moment),
+    **dict.fromkeys(("for_", "every"), duration),
+    **dict.fromkeys(("during", "sort"), text),
+    **dict.fromkeys(("by", "percentiles"), _comma_list),
+    **dict.fromkeys(("limit", "max_depth"), integer),
+    **dict.fromkeys(
+        ("track", "name", "grep", "exclude", "under", "kind", "cat"), partial(several, read=text)
+    ),
+    "min_dur": partial(duration, least=0),
+    "nth": _nth,
+}
+
+
+def make_query(question: Question, keywords: Mapping[str, object]) -> Query:
+    fields: dict[str, Any] = {"flags": 0, "limit": _TOP_ROWS if question is Question.TOP else 0}
+    for name, value in given(keywords, KEYWORDS[question]).items():
+        if name in _READERS:
+            fields[name] = _READERS[name](name, value)
+        elif value:
+            fields["flags"] |= Flag[name.upper()].value
+    if "max_depth" in fields:
+        fields["levels"] = fields.pop("max_depth") + 1
+    if "at" in fields:
+        if fields.keys() & {"from_", "to", "for_", "during"}:
+            raise UsageError("at is the whole window: leave out from_, to, for_ and during")
+        fields.update(from_=fields.pop("at"), for_=1)
+    return Query(**fields)

@@ -1,0 +1,166 @@
+"""Opening traces, and the questions that they answer."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping
+from operator import itemgetter
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
+
+from . import _native
+from ._errors import TraceWarning, UsageError, shown
+from ._output import check_output, write_whole
+from ._query import (
+    CountersKeywords,
+    Filters,
+    NamesKeywords,
+    QueryKeywords,
+    Question,
+    SliceKeywords,
+    TopKeywords,
+    TracksKeywords,
+    make_query,
+)
+from ._result import Result
+from ._values import Path, Paths, given, integer, path_list, size, text
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+STRICT, REBUILD, ALIGN_START = 1, 2, 8
+
+
+class OpenKeywords(TypedDict, total=False):
+    align: Literal["clock", "start"] | None
+    index_dir: Path | None
+    reader: str | None
+    opt: Mapping[str, Path] | None
+    threads: int | None
+    memory: int | str | None
+    strict: bool
+    force: bool
+
+
+class Options(NamedTuple):
+    """A tseek_options, in the order that the extension takes it."""
+
+    flags: int
+    threads: int
+    memory: int
+    index_dir: bytes | None
+    reader: bytes | None
+    opt: tuple[bytes, ...]
+
+
+def make_options(keywords: Mapping[str, object]) -> Options:
+    chosen = given(keywords, OpenKeywords.__annotations__)
+    align = chosen.get("align", "clock")
+    if align not in ("clock", "start"):
+        raise UsageError(f"align is 'clock' or 'start', not {align!r}")
+    opt = chosen.get("opt", {})
+    if not isinstance(opt, Mapping):
+        raise TypeError(f"opt takes a dict, not {opt!r}")
+    return Options(
+        flags=STRICT * bool(chosen.get("strict"))
+        | REBUILD * bool(chosen.get("force"))
+        | ALIGN_START * (align == "start"),
+        threads=integer("threads", chosen["threads"], 1, 2**32 - 1) if "threads" in chosen else 0,
+        memory=size("memory", chosen["memory"]) if "memory" in chosen else 0,
+        index_dir=os.fsencode(chosen["index_dir"]) if "index_dir" in chosen else None,
+        reader=text("reader", chosen["reader"]) if "reader" in chosen else None,
+        opt=tuple(os.fsencode(f"{key}={value}") for key, value in opt.items()),
+    )
+
+
+class Trace:
+    """One or more open traces, from `traceseek.open`. Threads may share it.
+
+    Filters are named after the command's flags: from_, to, for_, at, during, nth, track, name,
+    grep, exclude, under, ignore_case, kind, cat, min_dur, max_depth and follow. A time is text such
+    as "1.5s" or "end-2s", or whole nanoseconds from the start. A list means any of its items.
+    """
+
+    def __init__(self, paths: list[str], options: Options) -> None:
+        self._paths = paths
+        option_values = [os.fsdecode(item.partition(b"=")[2]) for item in options.opt]
+        self._inputs = [os.path.abspath(path) for path in paths + option_values]
+        self._handle: _native.TraceHandle | None = _native.open(
+            tuple(map(os.fsencode, paths)), *options
+        )
+
+    def _open_handle(self) -> _native.TraceHandle:
+        handle = self._handle
+        if handle is None:
+            raise UsageError("the trace is closed")
+        return handle
+
+    def _ask(self, question: Question, keywords: Mapping[str, object]) -> Result:
+        return Result(self._open_handle(), question, make_query(question, keywords))
+
+    def info(self) -> Result:
+        """A row per trace: its format, time range, counts, header and warnings."""
+        return self._ask(Question.INFO, {})
+
+    def tracks(self, **keywords: Unpack[TracksKeywords]) -> Result:
+        """A row per track. Takes absolute."""
+        return self._ask(Question.TRACKS, keywords)
+
+    def names(self, **keywords: Unpack[NamesKeywords]) -> Result:
+        """A row per name. Takes name, grep, ignore_case and absolute."""
+        return self._ask(Question.NAMES, keywords)
+
+    def query(self, **keywords: Unpack[QueryKeywords]) -> Result:
+        """A row per event. Takes the filters, limit, sort, args and absolute."""
+        return self._ask(Question.EVENTS, keywords)
+
+    def count(self, **keywords: Unpack[Filters]) -> int:
+        """How many events the filters select."""
+        (row,) = self._ask(Question.COUNT, keywords)
+        return int(row["count"])
+
+    def top(self, **keywords: Unpack[TopKeywords]) -> Result:
+        """Where the time went. Takes the filters, by, sort, percentiles and limit (20; 0: all)."""
+        return self._ask(Question.TOP, keywords)
+
+    def counters(self, **keywords: Unpack[CountersKeywords]) -> Result:
+        """What counters did. Takes the filters, every, by, limit and absolute."""
+        return self._ask(Question.COUNTERS, keywords)
+
+    def slice(self, output: Path, **keywords: Unpack[SliceKeywords]) -> tuple[str, ...]:
+        """Writes what the filters select to a .json or .json.gz file that Perfetto opens.
+
+        Takes absolute too. Gives remarks for people, as `Result.notes` does.
+        """
+        output = os.fsdecode(output)
+        check_output(output, self._inputs)
+        result = self._ask(Question.SLICE, keywords)
+        batches = result._batches(None)
+        write_whole(output, (b"".join(map(itemgetter("json"), rows)) for rows in batches))
+        return result.notes
+
+    def close(self) -> None:
+        """Lets go of the files, once the results that were asked for are gone too."""
+        self._handle = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        more = f" and {len(self._paths) - 1} more" if len(self._paths) > 1 else ""
+        return f"<traceseek.Trace {self._paths[0]!r}{more}>"
+
+
+def open(paths: Paths, **keywords: Unpack[OpenKeywords]) -> Trace:
+    """Opens a trace, or several on one time axis, building each index that is missing or stale.
+
+    Takes align, index_dir, reader, opt, threads, memory, strict and force. Damage in a trace gives
+    a TraceWarning, or with strict an Error.
+    """
+    trace = Trace(path_list(paths), make_options(keywords))
+    for warning in _native.warnings(trace._open_handle()):
+        warnings.warn(shown(warning), TraceWarning, stacklevel=2)
+    return trace

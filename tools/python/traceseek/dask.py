@@ -1,0 +1,167 @@
+"""Many traces on a Dask cluster, a task for each, with the answers that the command gives.
+
+The functions take the keywords of `traceseek.open` beside their own, and run on the current Dask
+scheduler. Workers must see the traces, and `index_dir`, under the same paths as the caller.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import dask
+
+from . import _partial_top
+from ._axis import Axis, Part, Survey, split, survey, without_rows
+from ._errors import TraceWarning, UsageError
+from ._query import KEYWORDS, Query, QueryKeywords, Question, TopKeywords, make_query
+from ._result import Result
+from ._trace import OpenKeywords, Options, make_options
+from ._values import Paths, given, path_list
+
+if TYPE_CHECKING:
+    import dask.dataframe
+    import pandas
+    from typing_extensions import Unpack
+
+__all__ = ["index", "query", "top"]
+
+_FAN_IN = 16
+
+
+class _QueryKeywords(OpenKeywords, QueryKeywords):
+    pass
+
+
+class _TopKeywords(OpenKeywords, TopKeywords):
+    pass
+
+
+def _task(function: Callable[..., object], *arguments: object) -> Any:
+    """Dask would otherwise search the arguments for tasks, and take them apart."""
+    return dask.delayed(partial(function, *arguments))()
+
+
+def _read(question: Question, keywords: Mapping[str, object]) -> tuple[Options, Query]:
+    opening = OpenKeywords.__annotations__
+    chosen = given(keywords, [*opening, *KEYWORDS[question]])
+    # Workers have their own folder and environment, and Dask gives each task one thread.
+    chosen.setdefault("threads", 1)
+    if index_dir := chosen.get("index_dir", os.environ.get("TRACESEEK_INDEX_DIR")):
+        chosen["index_dir"] = os.path.join(os.getcwd(), os.fsdecode(index_dir))
+    options = make_options({name: chosen.pop(name) for name in opening if name in chosen})
+    return options, make_query(question, chosen)
+
+
+def _survey_all(paths: list[str], options: Options, asked: Query, depth: int) -> list[Survey]:
+    """`depth` is how many calls lie between this one and the user's."""
+    if not paths:
+        raise UsageError("no trace was named")
+    tasks = [_task(survey, os.path.join(os.getcwd(), path), options, asked) for path in paths]
+    surveys: list[Survey] = list(dask.compute(*tasks))
+    for warning in (warning for each in surveys for warning in each.warnings):
+        warnings.warn(warning, TraceWarning, stacklevel=depth + 2)
+    return surveys
+
+
+def _parts(paths: list[str], options: Options, asked: Query) -> list[Part]:
+    surveys = _survey_all(paths, options, asked, depth=2)
+    axis = Axis(surveys, options)
+    if not axis.ranges_meet:
+        message = "the traces' time ranges do not meet; align='start' lines up their starts"
+        warnings.warn(message, TraceWarning, stacklevel=3)
+    return split(paths, surveys, axis, options, asked)
+
+
+def _reduce(tasks: list[Any], combine: Callable[..., object]) -> Any:
+    while True:
+        groups = [tasks[first : first + _FAN_IN] for first in range(0, len(tasks), _FAN_IN)]
+        tasks = [dask.delayed(combine)(*group) for group in groups]
+        if len(tasks) == 1:
+            return tasks[0]
+
+
+def index(paths: Paths, **keywords: Unpack[OpenKeywords]) -> list[dict[str, Any]]:
+    """Builds each index that is missing or stale, now. Gives each trace's row of `info`."""
+    named = path_list(paths)
+    surveys = _survey_all(named, *_read(Question.INFO, keywords), depth=1)
+    return [{"trace": path, **each.info} for path, each in zip(named, surveys, strict=True)]
+
+
+def _events(part: Part) -> pandas.DataFrame:
+    import pandas
+
+    frame = Result(part.open(), Question.EVENTS, part.query).to_pandas()
+    if part.query.limit:
+        frame.index = pandas.Index(frame["start"].to_numpy() + part.lead)
+    if len(frame):
+        frame["start"] += part.shift
+    if part.label is not None:
+        frame.insert(0, "trace", pandas.Categorical([part.label]).repeat(len(frame)))
+    return frame
+
+
+def _first_events(asked: Query, *frames: pandas.DataFrame) -> pandas.DataFrame:
+    """The frames come in the order of their traces, indexed by start on the axis."""
+    from dask.dataframe.dispatch import concat
+
+    merged = concat(list(frames), uniform=True).sort_index(kind="stable")
+    if asked.sort == b"dur":
+        merged = merged.sort_values("dur", ascending=False, kind="stable")
+    return merged.head(asked.limit)
+
+
+def query(paths: Paths, **keywords: Unpack[_QueryKeywords]) -> dask.dataframe.DataFrame:
+    """The events, as a lazy Dask DataFrame with a partition for each trace. Indexes are built now.
+
+    With `limit` there is one partition, in the command's order. sort="dur" needs a limit.
+    """
+    import dask.dataframe
+    from dask.dataframe.utils import clear_known_categories
+
+    options, asked = _read(Question.EVENTS, keywords)
+    if asked.sort == b"dur" and not asked.limit:
+        raise UsageError("sort='dur' needs a limit here; or call sort_values on the DataFrame")
+    parts = _parts(path_list(paths), options, asked)
+    no_rows = dataclasses.replace(parts[0], query=without_rows(parts[0].query))
+    meta = clear_known_categories(_task(_events, no_rows).compute().reset_index(drop=True))
+    tasks = [_task(_events, part) for part in parts]
+    if asked.limit:
+        tasks = [_reduce(tasks, partial(_first_events, asked)).reset_index(drop=True)]
+    return dask.dataframe.from_delayed(tasks, meta, verify_meta=False)
+
+
+def _exact_column(values: Iterable[object]) -> object:
+    """pandas would round integers that stand beside a null, or are past 64 bits."""
+    import pandas
+
+    column = pandas.Series(values, dtype=object)
+    if not all(isinstance(value, int | None) for value in column):
+        return column.infer_objects()
+    if column.hasnans:
+        return column.astype("Int64") if column.count() else column
+    return column if len(column) and column.max() >= 2**63 else column.astype("int64")
+
+
+def top(paths: Paths, **keywords: Unpack[_TopKeywords]) -> pandas.DataFrame:
+    """Where the time went in all the traces, worked out now.
+
+    Percentiles of several traces cannot be combined exactly, so they need "trace" among `by`.
+    """
+    import pandas
+
+    named = path_list(paths)
+    options, asked = _read(Question.TOP, keywords)
+    if asked.percentiles and b"trace" not in asked.by and len(named) > 1:
+        raise UsageError(
+            "percentiles cannot be combined exactly across workers; "
+            "add 'trace' to by, or use traceseek.open(paths).top"
+        )
+    tasks = [_task(_partial_top.of_part, part) for part in _parts(named, options, asked)]
+    total = _reduce(tasks, _partial_top.add_up).compute()
+    columns = _partial_top.finish(total, asked, [os.fsencode(path) for path in named])
+    return pandas.DataFrame({name: _exact_column(values) for name, values in columns.items()})

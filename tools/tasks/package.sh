@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Makes the .deb, tarball, sdist and wheel in dist/, and uses each outside the checkout.
+source tools/tasks/common.sh
+
+need_to_build dpkg-dev file git
+both='scikit-build-core auditwheel patchelf pip'
+python_environment build-package/tools "python-build $both" "build $both"
+checkout=$PWD tools=$PWD/build-package/tools/bin
+rm -rf dist build-package/wheel
+
+heading "The .deb and the tarball"
+configure build-package/native -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF
+cmake --build build-package/native --parallel "$(nproc)"
+(cd build-package/native && cpack -B "$checkout/dist")
+rm -r dist/_CPack_Packages
+
+heading "The sdist, and from it the wheel"
+"$tools/python" -m build --no-isolation --outdir build-package/wheel
+mv build-package/wheel/*.tar.gz dist
+# This copies in the shared libraries that not every Linux has.
+PATH=$tools:$PATH auditwheel repair --wheel-dir dist build-package/wheel/*.whl
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit
+"$checkout/build-package/native/traceseek-generate" easy game.prof --events 20k --tracks 3
+
+try_command() {
+    env -i "$1" index game.prof --force
+    [[ $(env -i "$1" query game.prof --name ThreadMain --count) == 3 ]]
+    env -i "$1" top game.prof --during Frame --nth longest --limit 3
+}
+
+# try_python NAME PIP_ARGUMENT...: installs into an environment that holds nothing else.
+try_python() {
+    "$tools/python" -m venv --without-pip "$1"
+    PYTHONPATH=$("$tools/python" -c 'import site; print(site.getsitepackages()[0])') \
+        "$1/bin/python" -m pip install --quiet --no-index "${@:2}"
+    try_command "$1/bin/traceseek"
+    env -i "$1/bin/python" -c 'import traceseek
+assert len(list(traceseek.open("game.prof", force=True).query(name="ThreadMain"))) == 3'
+}
+
+heading "Using the .deb"
+dpkg-deb --field "$checkout"/dist/*.deb Depends
+dpkg-deb --extract "$checkout"/dist/*.deb deb
+try_command deb/usr/bin/traceseek
+
+heading "Using the tarball"
+tar xf "$checkout"/dist/*-linux-*.tar.gz
+try_command ./traceseek-*-linux-*/bin/traceseek
+
+heading "Using the wheel"
+try_python wheel "$checkout"/dist/*.whl
+
+heading "Using the last commit through pip"
+try_python git --no-build-isolation "git+file://$checkout"
+
+heading "Made"
+ls -sh1 "$checkout/dist"
