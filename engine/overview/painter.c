@@ -87,6 +87,7 @@ static TS_ALWAYS_INLINE tseek_status paint_frame(ts_painter *painter, uint32_t d
     if (levels && depth >= levels)
         return TSEEK_OK;
     const ts_open_frame *frame = &painter->stack.items[depth];
+    painter->work++;
     return paint(&painter->canvas, ts_lane(painter->stack_track, TS_SAMPLE, depth), frame->start,
                  painter->stack_end, frame->name, frame->lineage);
 }
@@ -145,6 +146,7 @@ static tseek_status paint_any(ts_painter *painter, const ts_batch *batch, size_t
         return paint_sample(painter, event.track, start, end, name, event.callers);
     uint64_t lane = ts_lane(event.track, event.kind, event.depth);
     ts_mark mark = event.kind == TS_COUNTER ? counter_mark(&event, start, end) : MARK();
+    painter->work += 2;
     mark.form = event.repeat > 1 ? TS_CROWD : TS_SINGLE;
     return ts_canvas_add(&painter->canvas, &mark);
 }
@@ -156,6 +158,7 @@ static tseek_status paint_block(ts_painter *painter, const ts_node *block) {
     const ts_batch batch = scanner->decoder.batch;
     const uint8_t *keep = scanner->keep.items;
     int64_t origin = ts_scanner_index(scanner)->facts.extent.start;
+    painter->work += batch.count;
     bool is_plain = (batch.columns & (TS_HAS_TRACK | TS_HAS_REPEAT | TS_HAS_TREE)) == TS_HAS_TREE;
     for (size_t row = 0; row < batch.count; row++) {
         if (!keep[row])
@@ -169,18 +172,17 @@ static tseek_status paint_block(ts_painter *painter, const ts_node *block) {
     return TSEEK_OK;
 }
 
-tseek_status ts_paint_group(ts_painter *painter, const ts_node *group, uint64_t *rows) {
+tseek_status ts_paint_group(ts_painter *painter, const ts_node *group) {
     const ts_judge *judge = &painter->scanner.judge;
     ts_node blocks[TS_GROUP_BLOCKS];
     size_t count;
-    *rows = 0;
+
     TS_TRY(ts_index_children(ts_scanner_index(&painter->scanner), group, blocks, &count,
                              judge->error));
     for (const ts_node *block = blocks; block < blocks + count; block++) {
         if (!ts_selection_meets(judge->plan, judge->selection, block))
             continue;
         TS_TRY(paint_block(painter, block));
-        *rows += painter->scanner.decoder.batch.count;
     }
     return cut_stack(painter, 0);
 }

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     ts_scanner scanner;
+    uint64_t work; /* done so far, in units of decoding and painting a span */
     /* The stack of the latest sample, outermost first, with the track and the end of that. */
     TS_ARRAY(ts_open_frame) stack;
     uint32_t stack_track;
@@ -31,7 +32,7 @@ ts_painter *ts_painter_open(const ts_plan *plan, const ts_selection *selection, 
                             tseek_error *error);
 void ts_painter_close(ts_painter *painter); /* accepts NULL */
 
-/* Paints the blocks of a node of level 1 that the selection meets. *rows is how many it decoded. */
-tseek_status ts_paint_group(ts_painter *painter, const ts_node *group, uint64_t *rows);
+/* Paints the blocks of a node of level 1 that the selection meets. */
+tseek_status ts_paint_group(ts_painter *painter, const ts_node *group);
 
 #endif

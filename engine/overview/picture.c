@@ -90,9 +90,8 @@ static tseek_status sort_mark(void *context, const ts_mark *mark) {
 }
 
 static tseek_status paint_part(ts_painter *painter, const part *next) {
-    uint64_t rows;
     TS_TRY(next->sketch.bytes.size ? ts_paint_sketch(painter, next->sketch)
-                                   : ts_paint_group(painter, &next->node, &rows));
+                                   : ts_paint_group(painter, &next->node));
     return ts_canvas_flush(&painter->canvas);
 }
 

@@ -1,15 +1,16 @@
 /* Sketches groups of blocks from their events, and each level above from the one below.
  *
- * Space is shared out by events and not by time, and a sketch is as fine as its share allows. So
- * where a sketch is too coarse for the pixels, what lies below it is at most a fixed multiple of
- * its marks, and those are a few for each pixel: that is why cost follows the pixels. */
+ * Space is shared out by the work that a sketch saves and not by time, and a sketch is as fine as
+ * its share allows. So where one is too coarse for the pixels, the work below it is at most a fixed
+ * multiple of its marks, and those are a few for each pixel: that is why cost follows the pixels.
+ */
 #include "engine/overview/pyramid.h"
 
 #include "engine/base/threads.h"
 #include "engine/overview/sketcher.h"
 #include "engine/query/sweep.h"
 
-enum { ROWS_PER_BYTE = 12, CHILD_BYTES_PER_BYTE = 4, FREE_BYTES = 256 };
+enum { WORK_PER_BYTE = 12, CHILD_BYTES_PER_BYTE = 4, FREE_BYTES = 256 };
 enum { FIRST_GRAINS_PER_BLOCK = 12, MOST_MARKS = 1 << 16, LEAST_MARKS = 1 << 11 };
 
 typedef struct {
@@ -39,10 +40,10 @@ static unsigned first_shift(ts_node *blocks, size_t count) {
 
 static tseek_status sketch_group(ts_sketcher *sketcher, const ts_node *group, ts_node *blocks,
                                  size_t count) {
-    uint64_t rows;
+    sketcher->painter->work = 0;
     ts_sketcher_begin(sketcher, first_shift(blocks, count));
-    TS_TRY(ts_paint_group(sketcher->painter, group, &rows));
-    return ts_sketcher_end(sketcher, TS_MAX(rows / ROWS_PER_BYTE, FREE_BYTES));
+    TS_TRY(ts_paint_group(sketcher->painter, group));
+    return ts_sketcher_end(sketcher, TS_MAX(sketcher->painter->work / WORK_PER_BYTE, FREE_BYTES));
 }
 
 static tseek_status paint_stored(builder *state, ts_sketcher *sketcher, ts_pyramid_entry entry,

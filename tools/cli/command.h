@@ -14,6 +14,7 @@
     X(top)                                                                                         \
     X(counters)                                                                                    \
     X(slice)                                                                                       \
+    X(plot)                                                                                        \
     X(batch)                                                                                       \
     X(verify)                                                                                      \
     /* end of the table */

@@ -62,6 +62,7 @@ static bool answer_once(session *state, const request *asked, double began, uint
     answer reply = {.out = state->out,
                     .why = why,
                     .colour = state->colour,
+                    .collector = asked->collector,
                     .absolute = asked->query.flags & TSEEK_QUERY_ABSOLUTE};
     tseek_error *error;
     tseek_status status =

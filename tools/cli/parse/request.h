@@ -18,6 +18,7 @@ typedef struct {
     bool has_limit, has_min_dur, count;
 
     const format *format;
+    void *collector; /* see `answer` */
     const char *output;
     bool stats, quiet, help;
 

@@ -11,6 +11,7 @@ typedef struct {
     sink *out;
     problem *why;
     bool colour, absolute;
+    void *collector; /* for a format that gathers rows in place of printing them */
 
     size_t columns;
     sink scratch;  /* for a format's own use */
@@ -27,7 +28,7 @@ extern const format format_table, format_jsonl, format_csv, format_tree, format_
 extern const format format_records; /* a table turned on its side: a line per field */
 extern const format format_bare;    /* the values of the first column, as they are */
 
-/* Set the first five fields and zero the rest. A failure to write is left in the sink. */
+/* Set the first six fields and zero the rest. A failure to write is left in the sink. */
 bool answer_print(answer *reply, const format *layout);
 
 /* Moves to the next batch and gives its rows; 0 at the end, or once anything has failed. */

@@ -1,0 +1,112 @@
+#include "tools/cli/command.h"
+
+#include "tools/cli/plot/picture.h"
+
+#include <strings.h>
+
+/* Past this many tracks, a coarse overview chooses those to show before a fine one is asked for. */
+enum { MANY_TRACKS = 4 * MOST_TRACKS, SURVEY_PIXELS = 16 };
+
+static bool prepare_plot(request *asked, problem *why) {
+    static const char *const endings[] = {".png", ".jpg", ".jpeg", ".pdf"};
+    if (!asked->output)
+        return FAIL_USAGE(why, "plot needs -o OUT.svg, or -o - for standard output");
+    const char *ending = strrchr(asked->output, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
+        if (!strcasecmp(ending, endings[i]))
+            return FAIL_USAGE(why, "plot writes SVG, not %s; rsvg-convert can convert it", ending);
+    asked->query.pixels = PLOT_PIXELS;
+    return true;
+}
+
+static void skip_rows(answer *reply) {
+    while (answer_next(reply))
+        continue;
+}
+
+/* A question on the side, with no notes or statistics of its own. */
+static bool ask_aside(session *state, request aside, uint64_t *rows, problem *why) {
+    const request *given = state->given;
+    aside.quiet = true;
+    aside.stats = false;
+    state->given = &aside;
+    bool answered = session_answer(state, &aside, rows, why);
+    state->given = given;
+    return answered;
+}
+
+static bool narrow_to_busiest(session *state, request *overview, problem *why) {
+    static const format format_nothing = {"svg", skip_rows};
+    request aside = *overview;
+    aside.question = TSEEK_TRACKS;
+    aside.format = &format_nothing;
+    aside.query.limit = MANY_TRACKS;
+    uint64_t tracks;
+    if (!ask_aside(state, aside, &tracks, why))
+        return false;
+    if (tracks < MANY_TRACKS)
+        return true;
+    aside = *overview;
+    aside.query.pixels = SURVEY_PIXELS;
+    if (!ask_aside(state, aside, NULL, why))
+        return false;
+    const scene *view = overview->collector;
+    tseek_strings keys = {0};
+    for (size_t i = 0; i < view->track_count; i++) {
+        tseek_text key = kept(&view->tracks[i]->texts, view->tracks[i]->key);
+        const char *copy = request_copy(overview, key, why);
+        if (!copy || !request_append(overview, &keys, copy, why))
+            return false;
+        /* A key might mean another track in another trace, and cannot be named past a NUL. */
+        if (strlen(copy) < key.size || (overview->traces.count > 1 && overview->query.tracks.count))
+            return true;
+    }
+    if (keys.count)
+        overview->query.tracks = keys;
+    return true;
+}
+
+static bool collect(session *state, request *overview, problem *why) {
+    scene *view = overview->collector;
+    request legend = *overview;
+    legend.question = TSEEK_TOP;
+    legend.format = &format_legend;
+    legend.query.limit = LEGEND_NAMES;
+    if (!session_open(state, why) || !narrow_to_busiest(state, overview, why))
+        return false;
+    uint64_t surveyed = view->tracks_found;
+    if (!session_answer(state, overview, NULL, why))
+        return false;
+    view->tracks_found = surveyed ? surveyed : view->tracks_found;
+    return ask_aside(state, legend, NULL, why);
+}
+
+static bool run_plot(session *state, const request *asked, problem *why) {
+    scene view = {0};
+    request overview = *asked;
+    overview.allocations = NULL;
+    overview.collector = &view;
+    bool collected = collect(state, &overview, why);
+    if (collected)
+        draw_picture(state->out, &view, asked);
+    request_release(&overview);
+    scene_release(&view);
+    return collected;
+}
+
+const command command_plot = {
+    .name = "plot",
+    .summary = "draw a timeline picture",
+    .operands = "TRACE... [FILTERS] [OPTIONS] -o OUT.svg",
+    .description =
+        "Draws the selected events as SVG: nested spans and stacks in a colour per name,\n"
+        "counters as lines, and a legend of the names with the most self time.\n",
+    .examples =
+        "  traceseek plot game.prof -o game.svg\n"
+        "  traceseek plot game.prof --during Frame --nth longest --track Main -o frame.svg\n",
+    .options = OPTIONS_FILTERS | OPTIONS_CLOCK | OPTIONS_OUTPUT_FILE,
+    .formats = {&format_scene},
+    .question = TSEEK_OVERVIEW,
+    .prepare = prepare_plot,
+    .run = run_plot,
+};

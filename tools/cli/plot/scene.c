@@ -1,0 +1,209 @@
+#include "tools/cli/plot/scene.h"
+
+#include "tools/cli/plot/svg.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_KEPT_BYTES = 256 };
+enum { LEAST_LABELLED_BOX = 30, LEAST_LABELLED_RUN = 48, WIDEST_GAP_IN_RUN = 2 }; /* pixels */
+
+/* A row of the overview. */
+typedef struct {
+    tseek_text trace, key, label, name;
+    lane_kind kind;
+    int64_t depth, start, dur;
+    bool merged;
+    double min, max;
+} mark;
+
+static tseek_text shortened(tseek_text text) {
+    return (tseek_text){text.bytes, text.size < MOST_KEPT_BYTES ? text.size : MOST_KEPT_BYTES};
+}
+
+static kept_text keep(sink *texts, tseek_text text) {
+    size_t offset = texts->size;
+    put_text(texts, text);
+    return texts->error ? (kept_text){0} : (kept_text){(uint32_t)offset, (uint32_t)text.size};
+}
+
+static bool is_kept(const sink *texts, kept_text held, tseek_text text) {
+    return held.size == text.size && !memcmp(kept(texts, held).bytes, text.bytes, text.size);
+}
+
+static void drop_track(scene *view, size_t position) {
+    scene_track *track = view->tracks[position];
+    for (size_t kind = 0; kind < LANE_KINDS; kind++)
+        for (size_t i = 0; i < track->found[kind] && i < MOST_LANES_OF_A_KIND; i++)
+            sink_release(&track->lanes[kind][i].boxes);
+    sink_release(&track->texts);
+    free(track);
+    for (view->track_count--; position < view->track_count; position++)
+        view->tracks[position] = view->tracks[position + 1];
+}
+
+static void drop_tracks(scene *view) {
+    while (view->track_count)
+        drop_track(view, view->track_count - 1);
+    view->tracks_found = 0;
+}
+
+void scene_release(scene *view) {
+    drop_tracks(view);
+    sink_release(&view->texts);
+}
+
+/* Tracks within a factor of four count as equally busy, so that like ranks are shown in a run. */
+static int busyness(const scene_track *track) {
+    return (64 - __builtin_clzll(track->marks)) / 2;
+}
+
+static void keep_busiest(scene *view) {
+    if (view->track_count <= MOST_TRACKS)
+        return;
+    size_t idlest = 0;
+    for (size_t i = 1; i < view->track_count; i++)
+        if (busyness(view->tracks[i]) <= busyness(view->tracks[idlest]))
+            idlest = i;
+    drop_track(view, idlest);
+}
+
+static scene_track *track_for(scene *view, const mark *next) {
+    scene_track *track = view->track_count ? view->tracks[view->track_count - 1] : NULL;
+    if (track && is_kept(&track->texts, track->key, next->key) &&
+        is_kept(&track->texts, track->trace, next->trace))
+        return track;
+    keep_busiest(view);
+    if (!(track = calloc(1, sizeof *track)))
+        return NULL;
+    track->trace = keep(&track->texts, next->trace);
+    track->key = keep(&track->texts, next->key);
+    track->label = keep(&track->texts, shortened(next->label));
+    view->tracks_found++;
+    return view->tracks[view->track_count++] = track;
+}
+
+/* NULL if the mark lies in a lane too many. */
+static lane *lane_for(scene_track *track, const mark *next) {
+    size_t *found = &track->found[next->kind];
+    lane *spare = &track->lanes[next->kind][MOST_LANES_OF_A_KIND];
+    lane *row =
+        *found > MOST_LANES_OF_A_KIND ? spare : &track->lanes[next->kind][*found - !!*found];
+    int64_t depth = next->kind < LANE_SPAN ? 0 : next->depth;
+    tseek_text name = next->kind == LANE_COUNTER ? next->name : text_of("");
+    if (!*found || row->depth != depth || !is_kept(&track->texts, row->name, name)) {
+        row += *found && row != spare;
+        ++*found;
+        row->depth = depth;
+        row->name = keep(&track->texts, name);
+    }
+    return row == spare ? NULL : row;
+}
+
+static int16_t pixel_of(const scene *view, int128 time) {
+    double length = (double)((int128)view->to - view->from);
+    double pixel = (double)(time - view->from) * PLOT_PIXELS / fmax(length, 1);
+    return (int16_t)(pixel < 0 ? 0 : pixel > PLOT_PIXELS ? PLOT_PIXELS : pixel + 0.5);
+}
+
+/* For the latest box, which is too small for a label of its own. */
+static void extend_run(scene_track *track, lane *row, tseek_text name) {
+    size_t count;
+    box *boxes = lane_boxes(row, &count), *latest = &boxes[count - 1];
+    uint32_t hash = hash_of(name);
+    if (!row->run_first || hash != row->run_hash ||
+        abs(latest->left - latest[-1].right) > WIDEST_GAP_IN_RUN) {
+        row->run_first = count;
+        row->run_hash = hash;
+    }
+    box *first = &boxes[row->run_first - 1];
+    if (latest->right - first->left < LEAST_LABELLED_RUN)
+        return;
+    if (!first->run_right)
+        first->name = keep(&track->texts, shortened(name));
+    first->run_right = latest->right;
+}
+
+static bool add_mark(scene *view, const mark *next) {
+    scene_track *track = track_for(view, next);
+    if (!track)
+        return false;
+    track->marks++;
+    lane *row = lane_for(track, next);
+    if (!row)
+        return !track->texts.error;
+    box shape = {.left = pixel_of(view, next->start),
+                 .right = pixel_of(view, (int128)next->start + next->dur),
+                 .hue = (int16_t)hue_of(next->name),
+                 .merged = next->merged};
+    if (shape.left == shape.right && shape.right < PLOT_PIXELS)
+        shape.right++;
+    else if (shape.left == shape.right)
+        shape.left--;
+    bool stands_alone = shape.right - shape.left >= LEAST_LABELLED_BOX;
+    if (next->kind == LANE_COUNTER) {
+        shape.min = next->min;
+        shape.max = next->max;
+    } else if (stands_alone) {
+        shape.name = keep(&track->texts, shortened(next->name));
+        shape.dur = next->dur;
+        row->run_first = 0;
+    }
+    put_bytes(&row->boxes, (const char *)&shape, sizeof shape);
+    if (next->kind != LANE_COUNTER && !stands_alone && !row->boxes.error)
+        extend_run(track, row, next->name);
+    return !row->boxes.error && !track->texts.error;
+}
+
+static lane_kind kind_named(tseek_text name) {
+    static const char *const names[] = {"switch", "instant", "span", "sample", "counter"};
+    for (lane_kind kind = 0; kind < LANE_KINDS; kind++)
+        if (name.size == strlen(names[kind]) && !memcmp(name.bytes, names[kind], name.size))
+            return kind;
+    return LANE_SPAN;
+}
+
+#define COLUMN(name) *name = tseek_column_named(reply->result, #name)
+#define AT(type, column) (((const type *)(column)->values)[row])
+
+static void collect_marks(answer *reply) {
+    scene *view = reply->collector;
+    const tseek_column COLUMN(trace), COLUMN(track), COLUMN(track_name), COLUMN(kind),
+        COLUMN(depth), COLUMN(start), COLUMN(dur), COLUMN(name), COLUMN(merged), COLUMN(min),
+        COLUMN(max), COLUMN(from), COLUMN(to);
+    drop_tracks(view);
+    for (size_t rows; (rows = answer_next(reply));)
+        for (size_t row = 0; row < rows && !reply->failed; row++) {
+            view->from = AT(int64_t, from);
+            view->to = AT(int64_t, to);
+            mark next = {.trace = trace ? AT(tseek_text, trace) : text_of(""),
+                         .key = AT(tseek_text, track),
+                         .label = AT(tseek_text, track_name),
+                         .name = AT(tseek_text, name),
+                         .kind = kind_named(AT(tseek_text, kind)),
+                         .depth = AT(int64_t, depth),
+                         .start = AT(int64_t, start),
+                         .dur = AT(int64_t, dur),
+                         .merged = AT(bool, merged),
+                         .min = min->present[row] ? AT(double, min) : NAN,
+                         .max = max->present[row] ? AT(double, max) : NAN};
+            if (!add_mark(view, &next))
+                reply->failed = !FAIL_MEMORY(reply->why);
+        }
+    keep_busiest(view);
+}
+
+static void collect_legend(answer *reply) {
+    scene *view = reply->collector;
+    const tseek_column COLUMN(name), COLUMN(self);
+    view->legend_count = 0;
+    for (size_t rows; (rows = answer_next(reply));)
+        for (size_t row = 0; row < rows && view->legend_count < LEGEND_NAMES; row++)
+            if (cell_at(self, row).integer > 0)
+                view->legend[view->legend_count++] = (legend_entry){
+                    keep(&view->texts, AT(tseek_text, name)), cell_at(self, row).integer};
+    if (view->texts.error)
+        reply->failed = !FAIL_MEMORY(reply->why);
+}
+
+const format format_scene = {"svg", collect_marks}, format_legend = {"svg", collect_legend};

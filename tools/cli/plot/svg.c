@@ -1,0 +1,86 @@
+#include "tools/cli/plot/svg.h"
+
+#include <math.h>
+
+uint32_t hash_of(tseek_text name) {
+    uint32_t hash = 2166136261;
+    for (size_t i = 0; i < name.size; i++)
+        hash = (hash ^ (uint8_t)name.bytes[i]) * 16777619;
+    return hash;
+}
+
+void put_colour(sink *out, int hue, shade tone) {
+    static const struct {
+        double saturation, lightness;
+    } shades[] = {
+        [SHADE_SINGLE] = {0.62, 0.72}, [SHADE_MERGED] = {0.44, 0.75}, [SHADE_LINE] = {0.6, 0.42}};
+    double lightness = shades[tone].lightness;
+    double swing = shades[tone].saturation * fmin(lightness, 1 - lightness);
+    put_byte(out, '#');
+    for (int peak = 0; peak < HUES; peak += HUES / 3) { /* of red, green and blue */
+        double distance = fabs(remainder(hue - peak, HUES));
+        double channel = lightness + swing * fmax(-1, fmin(1, (90 - distance) / 30));
+        put_printf(out, "%02x", (unsigned)lround(channel * 255));
+    }
+}
+
+/* The text is in ESCAPE_DISPLAY, which leaves only two characters that XML forbids. */
+static void put_markup_free(sink *out, tseek_text text) {
+    for (size_t i = 0; i < text.size; i++) {
+        char byte = text.bytes[i];
+        bool forbidden =
+            i >= 2 && !memcmp(text.bytes + i - 2, "\xef\xbf", 2) && (uint8_t)byte > 0xbd;
+        if (byte == '<' || byte == '>' || byte == '&')
+            put_string(out, byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : "&amp;");
+        else
+            put_byte(out, (char)(forbidden ? '\xbd' : byte));
+    }
+}
+
+static void release_into(sink *out, sink *memory) {
+    if (!out->error)
+        out->error = memory->error;
+    sink_release(memory);
+}
+
+void put_xml(sink *out, tseek_text text) {
+    sink shown = {0};
+    put_escaped(&shown, text, ESCAPE_DISPLAY);
+    put_markup_free(out, sink_text(&shown));
+    release_into(out, &shown);
+}
+
+/* In ems, and a little generous for Helvetica and its like. A character counts at its first byte.
+ */
+static double width_of(uint8_t byte) {
+    if (byte >= 0x80)
+        return byte < 0xc0 ? 0 : byte < 0xe0 ? 0.68 : 1.05;
+    if (strchr(" !'(),-./:;I[\\]fijlrt|", byte))
+        return 0.31;
+    return strchr("%@MWmw", byte) ? 0.9 : byte >= 'A' && byte <= 'Z' ? 0.71 : 0.57;
+}
+
+int text_width(tseek_text text, double size) {
+    double width = 0;
+    for (size_t i = 0; i < text.size; i++)
+        width += width_of((uint8_t)text.bytes[i]);
+    return (int)fmin(width * size + 1, INT16_MAX);
+}
+
+void put_label(sink *out, text_place place, tseek_text text) {
+    sink shown = {0};
+    put_escaped(&shown, text, ESCAPE_DISPLAY);
+    double room = place.room / place.size, width = 0;
+    size_t before_ellipsis = 0;
+    for (size_t i = 0; i < shown.size && width <= room; i++) {
+        width += width_of((uint8_t)shown.bytes[i]);
+        before_ellipsis += width + 1 <= room;
+    }
+    bool fits = width <= room;
+    if (fits ? shown.size : before_ellipsis > 1) {
+        put_printf(out, "<text x=\"%d\" y=\"%d\" class=\"%s\">", place.x, place.y, place.style);
+        put_markup_free(out, (tseek_text){shown.bytes, fits ? shown.size : before_ellipsis});
+        put_string(out, fits ? "</text>\n" : "…</text>\n");
+    }
+    release_into(out, &shown);
+}

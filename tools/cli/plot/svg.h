@@ -1,0 +1,36 @@
+/* Colours and text in SVG. */
+#ifndef PLOT_SVG_H
+#define PLOT_SVG_H
+
+#include "tools/cli/print/text.h"
+
+enum { HUES = 360 };
+
+uint32_t hash_of(tseek_text name); /* FNV-1a */
+
+/* The timeline page gives a name the same. */
+static inline int hue_of(tseek_text name) {
+    return (int)(hash_of(name) % HUES);
+}
+
+typedef enum { SHADE_MERGED, SHADE_SINGLE, SHADE_LINE, SHADES } shade;
+
+/* As #rrggbb. */
+void put_colour(sink *out, int hue, shade tone);
+
+/* For the content of an element, whatever the bytes. */
+void put_xml(sink *out, tseek_text text);
+
+typedef struct {
+    int x, y;          /* of the baseline's anchor */
+    int room;          /* pixels */
+    const char *style; /* a class of the picture's style sheet */
+    double size;       /* of that class's font */
+} text_place;
+
+/* About how many pixels a text takes in a font of this size. */
+int text_width(tseek_text text, double size);
+/* A text element, cut short with an ellipsis if need be. */
+void put_label(sink *out, text_place place, tseek_text text);
+
+#endif
