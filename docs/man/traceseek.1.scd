@@ -45,6 +45,10 @@ index when it is missing or stale.
 *slice* [_filters_] *-o* _file_
 	Write the selection as Chrome trace JSON.
 
+*plot* [_filters_] *-o* _file_
+	Draw the selection as an SVG timeline: the 48 busiest tracks, and a legend
+	of the names with the most self time. It says what it leaves out.
+
 *batch*
 	Answer one command a line from standard input. Each answer is JSON lines,
 	then {"done":_rows_} or {"error":"..."}.

@@ -1,4 +1,6 @@
-/* The layout is in docs/index-format.md. */
+/* A sketch is a run of lanes: each one's number less that of the lane before, and the size of its
+ * marks, as varints. A mark is a byte with its form and the top bit of its lead; its start less
+ * that of the mark before, and its length; and then its name or its values. */
 #include "engine/overview/sketch.h"
 
 #include <math.h>

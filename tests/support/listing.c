@@ -122,7 +122,8 @@ static tseek_status ask(const tseek_trace *trace, listing_request request, listi
     tseek_query query = {.size = sizeof query,
                          .flags = TSEEK_QUERY_ABSOLUTE,
                          .from = request.from,
-                         .to = request.to};
+                         .to = request.to,
+                         .pixels = request.pixels};
     if (question == TSEEK_EVENTS)
         query.flags |= TSEEK_QUERY_ARGS;
     tseek_result *result;

@@ -17,6 +17,7 @@ typedef struct {
     tseek_time from, to;
     uint32_t threads; /* if not 0, the index is built anew */
     uint64_t memory;
+    uint64_t pixels;
 } listing_request;
 
 /* The texts last as long as the test. */

@@ -77,6 +77,9 @@ static bool collect(session *state, request *overview, problem *why) {
     uint64_t surveyed = view->tracks_found;
     if (!session_answer(state, overview, NULL, why))
         return false;
+    view->is_widened = view->overflows;
+    if (view->is_widened && !ask_aside(state, *overview, NULL, why))
+        return false;
     view->tracks_found = surveyed ? surveyed : view->tracks_found;
     return ask_aside(state, legend, NULL, why);
 }

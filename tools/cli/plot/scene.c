@@ -129,6 +129,10 @@ static bool add_mark(scene *view, const mark *next) {
     if (!track)
         return false;
     track->marks++;
+    if (next->start > view->to && (!view->overflows || next->start + next->dur > view->reach)) {
+        view->reach = next->start + next->dur;
+        view->overflows = true;
+    }
     lane *row = lane_for(track, next);
     if (!row)
         return !track->texts.error;
@@ -175,7 +179,7 @@ static void collect_marks(answer *reply) {
     for (size_t rows; (rows = answer_next(reply));)
         for (size_t row = 0; row < rows && !reply->failed; row++) {
             view->from = AT(int64_t, from);
-            view->to = AT(int64_t, to);
+            view->to = view->is_widened ? view->reach : AT(int64_t, to);
             mark next = {.trace = trace ? AT(tseek_text, trace) : text_of(""),
                          .key = AT(tseek_text, track),
                          .label = AT(tseek_text, track_name),

@@ -71,6 +71,9 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     int64_t from, to;
+    /* With --follow, marks may lie past the window: collect them again to make room. */
+    bool overflows, is_widened;
+    int64_t reach;
     scene_track *tracks[MOST_TRACKS + 1]; /* the busiest, in their own order */
     size_t track_count;
     uint64_t tracks_found;
