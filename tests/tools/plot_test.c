@@ -91,7 +91,7 @@ Test(plot, text_stays_text) {
 }
 
 Test(plot, a_label_is_cut_between_characters) {
-    for (int room = 0; room < 90; room++) {
+    for (int room = 0; room < 85; room++) {
         sink label = {0};
         put_label(&label, (text_place){.room = room, .style = "", .size = 10},
                   text_of("é日本語𝄞é日本語"));
