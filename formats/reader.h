@@ -61,6 +61,12 @@ typedef struct {
     tseek_status (*args)(ts_reading *reading, const ts_event *event, ts_buffer *json);
     /* Appends a TS_VALUE_OTHER as JSON. May be NULL. */
     tseek_status (*value)(ts_reading *reading, const ts_event *event, ts_buffer *json);
+
+    /* For a format that records GPU work: the categories of launches, at most 8 and ended by NULL;
+     * and what appends the key that a span shares with its launch or its work, or nothing. The
+     * event has only its place, extra and traits. Both may be NULL. */
+    const char *const *launch_cats;
+    tseek_status (*launch_key)(ts_reading *reading, const ts_event *event, ts_buffer *key);
     const ts_cutter *cutter; /* may be NULL */
 } ts_reader;
 

@@ -124,6 +124,10 @@ static void mark_units(ts_block_set *set, uint64_t position, uint32_t bits, unsi
     }
 }
 
+void ts_block_set_put(ts_block_set *set, uint32_t block) {
+    mark_units(set, block / TS_GROUP_BLOCKS, 1u << block % TS_GROUP_BLOCKS, 0);
+}
+
 tseek_status ts_block_set_add(ts_block_set *set, ts_cursor list, tseek_error *error) {
     unsigned shift = list.size ? (unsigned)ts_take_le(&list, 1) : 0;
     for (uint64_t position = 0; ts_cursor_left(&list);) {

@@ -34,6 +34,7 @@ typedef struct {
 
 /* Makes it empty. */
 tseek_status ts_block_set_open(ts_block_set *set, uint32_t blocks, tseek_error *error);
+void ts_block_set_put(ts_block_set *set, uint32_t block);
 /* Adds the blocks of an encoded list. */
 tseek_status ts_block_set_add(ts_block_set *set, ts_cursor list, tseek_error *error);
 /* Keeps only the blocks that `other` holds too, and releases that. */

@@ -179,7 +179,7 @@ static tseek_status start(tseek_result *result, const tseek_query *query, tseek_
             !member_at(state, position)->lead)
             state->keeper = position;
     ts_add_column(result, "json", TSEEK_TEXT, 0);
-    return TSEEK_OK;
+    return ts_plan_suggest_follow(&result->plan, error);
 }
 
 static tseek_status fill(tseek_result *result, tseek_error *error) {

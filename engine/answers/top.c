@@ -40,7 +40,7 @@ static tseek_status start(tseek_result *result, const tseek_query *query, tseek_
     }
     if (ts_groups_by(&out->grouping, TS_PART_TRACK))
         out->label = ts_add_column(result, "track_name", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
-    return TSEEK_OK;
+    return ts_plan_suggest_follow(&result->plan, error);
 }
 
 static tseek_status work_out(tseek_result *result, tseek_error *error) {

@@ -33,8 +33,8 @@ typedef struct {
 /* A sketch knows tracks, kinds and levels, but neither every name nor how deep a counter lies. */
 static bool can_take_sketch(const ts_plan *plan, const ts_selection *selection,
                             const ts_node *node) {
-    return node->extent.start >= selection->from && node->extent.end <= selection->last &&
-           !selection->names && !selection->cats && !selection->under_names && !plan->min_dur &&
+    return ts_selection_holds(selection, node) && !selection->names && !selection->cats &&
+           !selection->under_names && !plan->min_dur &&
            !(plan->levels && node->extent.kinds & plan->kinds & 1 << TS_COUNTER);
 }
 

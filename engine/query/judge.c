@@ -7,6 +7,7 @@ void ts_judge_release(ts_judge *judge) {
     ts_buffer_release(&judge->scratch);
     free(judge->trail.items);
     free(judge->row_verdicts.items);
+    free(judge->launched.items);
 }
 
 static ts_index *index_of(const ts_judge *judge) {
@@ -192,7 +193,32 @@ static TS_ALWAYS_INLINE tseek_status keep_by_name(ts_judge *judge, ts_verdict *v
     return TSEEK_OK;
 }
 
-tseek_status ts_judge_batch(ts_judge *judge, ts_batch *batch, uint8_t *keep) {
+static tseek_status keep_by_launch(ts_judge *judge, uint32_t block, const ts_batch *batch,
+                                   size_t total, uint8_t *keep) {
+    const ts_selection *selection = judge->selection;
+    ts_follow *follow = selection->follow;
+    judge->launched.count = 0;
+    if (!follow || !(batch->columns & TS_HAS_PLACE) ||
+        !(ts_block_set_meets(&follow->inside, 0, block) ||
+          ts_block_set_meets(&follow->outside, 0, block)))
+        return TSEEK_OK;
+    if (!TS_RESERVE(&judge->launched, total))
+        return ts_fail_memory(judge->error);
+    for (size_t row = 0; row < total; row++) {
+        ts_launched launched = TS_NOT_WORK;
+        if (batch->kind[row] == TS_SPAN)
+            TS_TRY(ts_links_find(&follow->links, batch->place[row], selection->from,
+                                 selection->last, &launched, judge->error));
+        if (launched != TS_NOT_WORK)
+            keep[row] = launched == TS_LAUNCHED_INSIDE &&
+                        batch->end[row] - batch->start[row] >= judge->plan->min_dur;
+        judge->launched.items[row] = (uint8_t)launched;
+    }
+    judge->launched.count = total;
+    return TSEEK_OK;
+}
+
+tseek_status ts_judge_batch(ts_judge *judge, uint32_t block, ts_batch *batch, uint8_t *keep) {
     const ts_plan *plan = judge->plan;
     const ts_selection *selection = judge->selection;
     size_t total = batch->count + batch->ancestors;
@@ -202,6 +228,7 @@ tseek_status ts_judge_batch(ts_judge *judge, ts_batch *batch, uint8_t *keep) {
         keep_by_time_avx2(judge, batch, total, keep);
     else
         keep_by_time(judge, batch, total, keep);
+    TS_TRY(keep_by_launch(judge, block, batch, total, keep));
 
     if (plan->kinds != TS_ALL_KINDS)
         for (size_t row = 0; row < total; row++)

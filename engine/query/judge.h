@@ -12,6 +12,7 @@ typedef struct {
     ts_buffer scratch;
     TS_ARRAY(uint32_t) trail;
     TS_ARRAY(uint8_t) row_verdicts;
+    TS_ARRAY(uint8_t) launched; /* a ts_launched for each row; empty if none is GPU work */
 } ts_judge;
 
 void ts_judge_release(ts_judge *judge);
@@ -24,6 +25,11 @@ tseek_status ts_judge_name(ts_judge *judge, uint32_t name, bool *selected);
 tseek_status ts_judge_cell(ts_judge *judge, ts_cell_key key, bool *selected);
 /* Sets keep[row] to 1 or 0, for ancestors too. Cuts each repeated row to the events that meet the
  * window. */
-tseek_status ts_judge_batch(ts_judge *judge, ts_batch *batch, uint8_t *keep);
+tseek_status ts_judge_batch(ts_judge *judge, uint32_t block, ts_batch *batch, uint8_t *keep);
+
+/* Whether a row of the last batch is GPU work that the window launched, and so is never clipped. */
+static inline bool ts_judge_followed(const ts_judge *judge, size_t row) {
+    return TS_UNLIKELY(judge->launched.count) && judge->launched.items[row] == TS_LAUNCHED_INSIDE;
+}
 
 #endif

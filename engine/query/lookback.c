@@ -12,6 +12,7 @@ typedef struct {
 
 void ts_lookback_open(ts_lookback *search, const ts_plan *plan, const ts_selection *selection) {
     *search = (ts_lookback){.earlier = *selection, .last_given = UINT64_MAX};
+    search->earlier.follow = NULL;
     search->plan = ts_plan_part(plan, &search->earlier, 1 << TS_COUNTER);
     const ts_extent *extent = &selection->member->index.facts.extent;
     ts_selection_set_window(&search->earlier, extent->start,

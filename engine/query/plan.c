@@ -9,8 +9,8 @@ const tseek_text ts_kind_names[TS_KINDS] = {
 };
 
 enum {
-    KNOWN_FLAGS =
-        TSEEK_QUERY_ABSOLUTE | TSEEK_QUERY_ARGS | TSEEK_QUERY_IGNORE_CASE | TSEEK_QUERY_SIGNED_SELF
+    KNOWN_FLAGS = TSEEK_QUERY_ABSOLUTE | TSEEK_QUERY_ARGS | TSEEK_QUERY_IGNORE_CASE |
+                  TSEEK_QUERY_FOLLOW | TSEEK_QUERY_SIGNED_SELF
 };
 
 tseek_status ts_note(ts_notes *notes, tseek_error *error, const char *format, ...) {
@@ -112,7 +112,8 @@ tseek_status ts_plan_make(ts_plan *plan, const tseek_query *query, uint32_t firs
     }
     TS_TRY(ts_plan_window(plan, query, error));
     TS_TRY(ts_plan_tracks(plan, query->tracks, error));
-    return ts_plan_names(plan, query->names, error);
+    TS_TRY(ts_plan_names(plan, query->names, error));
+    return ts_plan_follow(plan, error);
 }
 
 void ts_plan_release(ts_plan *plan) {
@@ -124,6 +125,7 @@ void ts_plan_release(ts_plan *plan) {
         free((void *)selection->under_names);
         free((void *)selection->under_frames);
         ts_block_set_release(&selection->blocks);
+        ts_follow_close(selection->follow);
     }
     free(plan->selections);
     ts_patterns_release(&plan->grep);

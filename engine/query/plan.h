@@ -4,12 +4,19 @@
 
 #include "engine/query/pattern.h"
 #include "engine/trace/trace.h"
+#include "index/links.h"
 
 #define TS_FOREVER ((ts_int128)1 << 100) /* the end of a window that has none */
 
 /* Verdicts on names and frames are worked out when first needed, by any thread. */
 typedef _Atomic uint8_t ts_verdict;
 enum { TS_UNJUDGED, TS_NO, TS_YES };
+
+/* For a trace whose GPU work goes by its launches. */
+typedef struct {
+    ts_links links;
+    ts_block_set inside, outside; /* with work that may have been launched in the window, or not */
+} ts_follow;
 
 typedef struct {
     ts_member *member;
@@ -21,6 +28,7 @@ typedef struct {
     bool *tracks;                                          /* by id; NULL: all */
     ts_verdict *names, *cats, *under_names, *under_frames; /* by id; NULL without that filter */
     ts_block_set blocks;                                   /* that can hold the tracks and names */
+    ts_follow *follow;                                     /* or NULL */
 } ts_selection;
 
 typedef struct {
@@ -75,6 +83,11 @@ static inline ts_plan ts_plan_part(const ts_plan *plan, ts_selection *selection,
 tseek_status ts_plan_window(ts_plan *plan, const tseek_query *query, tseek_error *error);
 tseek_status ts_plan_tracks(ts_plan *plan, tseek_strings selectors, tseek_error *error);
 tseek_status ts_plan_names(ts_plan *plan, tseek_strings names, tseek_error *error);
+tseek_status ts_plan_follow(ts_plan *plan, tseek_error *error);
+void ts_follow_close(ts_follow *follow); /* accepts NULL */
+
+/* Adds a note if following GPU work might change the answer. */
+tseek_status ts_plan_suggest_follow(const ts_plan *plan, tseek_error *error);
 
 /* Sets the window [from, to), on the file's own clock. */
 void ts_selection_set_window(ts_selection *selection, ts_int128 from, ts_int128 to);
@@ -98,7 +111,9 @@ static inline bool ts_selection_meets(const ts_plan *plan, const ts_selection *s
                                       const ts_node *node) {
     uint64_t length = (uint64_t)node->extent.end - (uint64_t)node->extent.start;
     bool may_hold_children = plan->with_children && node->extent.kinds & plan->kinds & 1 << TS_SPAN;
-    return node->extent.start <= selection->last && node->extent.end >= selection->from &&
+    return ((node->extent.start <= selection->last && node->extent.end >= selection->from) ||
+            (selection->follow &&
+             ts_block_set_meets(&selection->follow->inside, node->level, node->position))) &&
            node->extent.kinds & plan->kinds &&
            (node->track == TS_NONE || !selection->tracks || selection->tracks[node->track]) &&
            ((length >= (uint64_t)plan->min_dur &&
@@ -106,11 +121,18 @@ static inline bool ts_selection_meets(const ts_plan *plan, const ts_selection *s
             (may_hold_children && (selection->names || plan->min_dur)));
 }
 
-/* Whether the node lies within the window, and all other filters can be told from a cell's key. */
+/* Whether the window holds all of the node's events, unclipped. */
+static inline bool ts_selection_holds(const ts_selection *selection, const ts_node *node) {
+    return node->extent.start >= selection->from && node->extent.end <= selection->last &&
+           !(selection->follow &&
+             ts_block_set_meets(&selection->follow->outside, node->level, node->position));
+}
+
+/* Whether it does, and all other filters can be told from a cell's key. */
 static inline bool ts_selection_covers(const ts_plan *plan, const ts_selection *selection,
                                        const ts_node *node) {
-    return node->extent.start >= selection->from && node->extent.end <= selection->last &&
-           !selection->cats && !plan->min_dur && !plan->levels &&
+    return ts_selection_holds(selection, node) && !selection->cats && !plan->min_dur &&
+           !plan->levels &&
            !(selection->under_names && selection->member->index.facts.extent.kinds & 1 << TS_SPAN);
 }
 

@@ -47,12 +47,14 @@ tseek_status ts_scanner_decode(ts_scanner *scanner, uint32_t block, unsigned wan
 
 tseek_status ts_scanner_select(ts_scanner *scanner, uint32_t block, unsigned wanted) {
     const ts_plan *plan = scanner->judge.plan;
+    if (scanner->judge.selection->follow)
+        wanted |= TS_HAS_PLACE;
     TS_TRY(ts_scanner_decode(scanner, block,
                              plan->levels || plan->under.count ? wanted | TS_HAS_TREE : wanted));
     ts_batch *batch = &scanner->decoder.batch;
     if (!TS_RESERVE(&scanner->keep, batch->count + batch->ancestors + 1))
         return ts_fail_memory(scanner->judge.error);
-    return ts_judge_batch(&scanner->judge, batch, scanner->keep.items);
+    return ts_judge_batch(&scanner->judge, block, batch, scanner->keep.items);
 }
 
 tseek_status ts_put_event_value(ts_scanner *scanner, const ts_event *event, ts_buffer *json) {

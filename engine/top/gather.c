@@ -183,11 +183,13 @@ static int64_t clipped(const ts_selection *selection, int64_t start, int64_t end
 }
 
 /* A run has been cut to the events that meet the window, so only its first and last stick out. */
-static TS_ALWAYS_INLINE void add_event(const ts_selection *selection, const ts_batch *batch,
-                                       size_t row, ts_sums *sums) {
+static TS_ALWAYS_INLINE void add_event(const ts_judge *judge, const ts_batch *batch, size_t row,
+                                       ts_sums *sums) {
     int64_t start = batch->start[row], dur = batch->end[row] - start;
     int64_t repeat = ts_batch_repeat(batch, row), end = start + dur * repeat;
-    int64_t total = clipped(selection, start, end), longest = total;
+    const ts_selection *selection = judge->selection;
+    int64_t total = ts_judge_followed(judge, row) ? end - start : clipped(selection, start, end);
+    int64_t longest = total;
     if (repeat == 2)
         longest =
             TS_MAX(clipped(selection, start, start + dur), clipped(selection, end - dur, end));
@@ -198,7 +200,7 @@ static TS_ALWAYS_INLINE void add_event(const ts_selection *selection, const ts_b
 
 static tseek_status add_block(gatherer *own, uint32_t block) {
     TS_TRY(select_rows(own, block, TS_HAS_TREE));
-    const ts_selection *selection = own->scanner->judge.selection;
+    const ts_judge *judge = &own->scanner->judge;
     const ts_batch *batch = own->batch;
     ts_ledger *ledger = &own->ledger;
     unsigned kinds = ledger->grouping->kinds;
@@ -216,12 +218,15 @@ static tseek_status add_block(gatherer *own, uint32_t block) {
                             ? ts_tally_cell(&ledger->samples, key)
                             : (spans[row] = ts_tally_cell(&ledger->groups, key));
         if (row < batch->count)
-            add_event(selection, batch, row, &cell->sums);
+            add_event(judge, batch, row, &cell->sums);
     }
     for (size_t row = 0; batch->columns & TS_HAS_TREE && row < batch->count; row++) {
         uint32_t parent = batch->parent[row];
         if (parent != TS_NONE && spans[parent] && batch->kind[row] == TS_SPAN)
-            spans[parent]->sums.children += clipped(selection, batch->start[row], batch->end[row]);
+            spans[parent]->sums.children +=
+                ts_judge_followed(judge, parent)
+                    ? batch->end[row] - batch->start[row]
+                    : clipped(judge->selection, batch->start[row], batch->end[row]);
     }
     return TSEEK_OK;
 }

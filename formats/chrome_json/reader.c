@@ -1,6 +1,7 @@
 /* Chrome trace JSON. docs/chrome-json.md says how it is read. */
 #include "formats/chrome_json/args.h"
 #include "formats/chrome_json/cut.h"
+#include "formats/chrome_json/launches.h"
 #include "formats/chrome_json/scan.h"
 
 #define PROBE_BYTES (16 * TS_KIB)
@@ -129,5 +130,7 @@ const ts_reader ts_reader_chrome_json = {
     .probe = probe,
     .scan = scan,
     .args = ts_chrome_args,
+    .launch_cats = ts_chrome_launch_cats,
+    .launch_key = ts_chrome_launch_key,
     .cutter = &ts_chrome_cutter,
 };

@@ -1,0 +1,22 @@
+/* A file beside an index that only some questions need, and the first of them builds. It is a
+ * container whose section OWNR holds the index's `build` and the revision, as two u64. */
+#ifndef TS_SIDECAR_H
+#define TS_SIDECAR_H
+
+#include "engine/query/plan.h"
+
+typedef struct {
+    const char *ending; /* added to the index's name */
+    uint64_t revision;
+    /* Fills an empty file. `path` is for messages. */
+    tseek_status (*write)(const ts_plan *plan, const ts_selection *selection, int file,
+                          const char *path, tseek_error *error);
+} ts_sidecar;
+
+/* One that is missing, damaged or made for another index is built anew if `may_build`; otherwise
+ * this gives TSEEK_END. The container stays zeroed unless it gives TSEEK_OK. */
+tseek_status ts_sidecar_open(const ts_sidecar *sidecar, const ts_plan *plan,
+                             const ts_selection *selection, bool may_build, ts_container *container,
+                             tseek_error *error);
+
+#endif
