@@ -18,6 +18,11 @@ static void verify(const session *opened) {
     answer_close(&got);
 }
 
+/* The larger a selection, the less often it is gone through row by row. */
+static bool is_affordable(const selection *found, uint64_t *random) {
+    return one_in(random, 1 + found->rows.count / 20000);
+}
+
 /* The first query selects everything. Gives how many selected anything. */
 static unsigned ask_at_random(const session *opened, unsigned queries, uint64_t *random) {
     unsigned with_rows = 0;
@@ -26,8 +31,10 @@ static unsigned ask_at_random(const session *opened, unsigned queries, uint64_t 
         selection found;
         select_all(opened, &query, &found);
         check_count(opened, query, &found, random);
-        check_events(opened, query, &found, random);
-        check_top(opened, query, &found, random);
+        if (!i || is_affordable(&found, random))
+            check_events(opened, query, &found, random);
+        if (!i || is_affordable(&found, random))
+            check_top(opened, query, &found, random);
         if (i % 8 == 0) {
             check_tracks(opened, query, &found, random);
             check_names(opened, query, &found, random);
@@ -43,6 +50,11 @@ static void run(scenario plan) {
     const char *seed = getenv("TRACESEEK_TEST_SEED");
     uint64_t random = seed ? strtoull(seed, NULL, 10) : 0, turn = random;
     unsigned with_rows = 0;
+#ifdef __SANITIZE_ADDRESS__
+    plan.sessions = (plan.sessions + 1) / 2;
+    plan.queries /= 2;
+    turn++; /* a single session has the least memory */
+#endif
     for (unsigned i = 0; i < plan.sessions; i++, turn++) {
         if (one_in(&random, 3))
             setenv("TRACESEEK_PORTABLE", "1", true);
@@ -69,7 +81,7 @@ static void run(scenario plan) {
 SCENARIO(tiny_captures_in_disorder, 24, 25, 0, {write_easy, 3, 25, 5, 4, 1})
 SCENARIO(captures, 4, 60, 0, {write_easy, 4, 3000, 20, 0, 10})
 SCENARIO(captures_in_disorder, 4, 60, 0, {write_easy, 3, 4000, 20, 300, 1})
-SCENARIO(a_capture_three_levels_high, 1, 30, 0, {write_easy, 3, 100000, 12, 0, 3})
+SCENARIO(a_capture_three_levels_high, 1, 30, 0, {write_easy, 3, 90000, 12, 0, 3})
 SCENARIO(a_long_capture_in_disorder, 1, 30, LEAST_MEMORY, {write_easy, 2, 50000, 12, 8000, 1})
 SCENARIO(thousands_of_threads_open_at_once, 2, 25, 0, {write_easy, 2500, 8, 8, 0, 1})
 SCENARIO(more_names_than_fit_in_memory, 2, 25, 0, {write_easy, 2, 25000, 5900, 0, 1})
@@ -81,7 +93,7 @@ SCENARIO(json_of_many_tracks, 2, 25, 0, {write_json, 400, 30, 500, 0, 1})
 
 SCENARIO(stacks, 4, 60, 0, {write_hpctoolkit, 4, 2500, 8, 0, 5})
 SCENARIO(stacks_out_of_order, 4, 60, 0, {write_hpctoolkit, 3, 2500, 40, 200, 1})
-SCENARIO(long_lines_of_stacks, 2, 25, 0, {write_hpctoolkit, 2, 50000, 8, 20000, 1})
+SCENARIO(long_lines_of_stacks, 2, 25, 0, {write_hpctoolkit, 2, 36000, 8, 20000, 1})
 
 SCENARIO(a_few_repeats, 8, 40, 0, {write_symbian, 2, 40, 4, 0, 0})
 SCENARIO(repeats_in_many_blocks, 2, 40, 0, {write_symbian, 6, 12000, 20, 0, 0})

@@ -96,6 +96,8 @@ static void put_cell(ts_buffer *rows, const tseek_column *column, size_t row) {
         const tseek_mixed *value = (const tseek_mixed *)column->values + row;
         if (value->type == TSEEK_DOUBLE)
             ts_put_json_double(rows, value->as.real);
+        else if (value->type == TSEEK_JSON)
+            ts_put(rows, value->as.json.bytes, value->as.json.size);
         else
             ts_put_json_integer(rows, whole(value->as.integer));
     } else {
