@@ -49,6 +49,10 @@ index when it is missing or stale.
 	Draw the selection as an SVG timeline: the 48 busiest tracks, and a legend
 	of the names with the most self time. It says what it leaves out.
 
+*serve* [*--port* _n_]
+	Print the address of a zoomable timeline, and serve it on 127.0.0.1 until
+	interrupted. Port 0, the default, takes a free one.
+
 *batch*
 	Answer one command a line from standard input. Each answer is JSON lines,
 	then {"done":_rows_} or {"error":"..."}.

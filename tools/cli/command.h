@@ -15,6 +15,7 @@
     X(counters)                                                                                    \
     X(slice)                                                                                       \
     X(plot)                                                                                        \
+    X(serve)                                                                                       \
     X(batch)                                                                                       \
     X(verify)                                                                                      \
     /* end of the table */

@@ -28,11 +28,19 @@ need() {
 # Each of these takes further packages too.
 need_to_build() {
     need gcc libc6-dev cmake ninja-build pkg-config liblz4-dev libxxhash-dev zlib1g-dev \
-        libisal-dev libexpat1-dev libpopt-dev scdoc "$@"
+        libisal-dev libexpat1-dev libpopt-dev libmicrohttpd-dev scdoc "$@"
 }
 
 need_to_test() {
     need_to_build libcriterion-dev libyajl-dev make zsh "$@"
+}
+
+# The packages of the browser test and the page's linters, as their lock file gives them.
+page_checks=tests/tools/page
+need_node_modules() {
+    command -v npm >/dev/null || need nodejs npm
+    [[ $page_checks/node_modules/.package-lock.json -nt $page_checks/package-lock.json ]] ||
+        npm ci --prefix "$page_checks" --ignore-scripts --no-audit --no-fund
 }
 
 # configure FOLDER [CMAKE_OPTION...]

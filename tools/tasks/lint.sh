@@ -33,6 +33,23 @@ lint_ruff() {
     sources '*.py' '*.pyi' | xargs -0 build-python/bin/ruff check --quiet
 }
 
+lint_eslint() {
+    need_node_modules
+    sources '*.js' | xargs -0 "$page_checks/node_modules/.bin/eslint" --max-warnings 0 \
+        --config "$page_checks/eslint.config.js"
+}
+
+lint_prettier() {
+    need_node_modules
+    sources '*.js' '*.css' '*.html' |
+        xargs -0 "$page_checks/node_modules/.bin/prettier" --check --print-width 100
+}
+
+lint_tsc() {
+    need_node_modules
+    "$page_checks/node_modules/.bin/tsc" --project "$page_checks"
+}
+
 lint_shellcheck() {
     need shellcheck
     sources '*.sh' '*.bash' tools/dev .ci/run | xargs -0 shellcheck --external-sources

@@ -31,6 +31,9 @@ const option options[] = {
     {OPTIONS_COUNTERS, "limit", "N", "at most N rows (default 0: all)",
      INTO(query.limit, set_limit)},
 
+    {OPTIONS_SERVE, "port", "N", "listen on this port (default 0: a free one)",
+     INTO(port, set_port)},
+
     {OPTIONS_EVENT_FILTERS, "from", "T", "the window starts at T", INTO(query.from, set_time)},
     {OPTIONS_EVENT_FILTERS, "to", "T", "the window ends just before T", INTO(query.to, set_time)},
     {OPTIONS_EVENT_FILTERS, "for", "DUR", "the window is this long",

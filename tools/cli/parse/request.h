@@ -20,6 +20,7 @@ typedef struct {
     const format *format;
     void *collector; /* see `answer` */
     const char *output;
+    uint16_t port;
     bool stats, quiet, help;
 
     struct allocation *allocations;

@@ -70,6 +70,14 @@ bool set_threads(const setting *given) {
     return true;
 }
 
+bool set_port(const setting *given) {
+    uint64_t port;
+    if (!parse_number(given->value, 0, UINT16_MAX, &port, given->why))
+        return false;
+    *(uint16_t *)given->field = (uint16_t)port;
+    return true;
+}
+
 bool set_limit(const setting *given) {
     given->request->has_limit = true;
     return parse_number(given->value, 0, UINT64_MAX, given->field, given->why);

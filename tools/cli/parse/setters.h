@@ -5,6 +5,7 @@
 #include "tools/cli/parse/options.h"
 
 option_setter set_true;                                          /* bool */
+option_setter set_port;                                          /* uint16_t */
 option_setter set_flag, set_align, set_threads;                  /* uint32_t */
 option_setter set_limit, set_max_depth, set_size;                /* uint64_t */
 option_setter set_length, set_min_dur, set_nth;                  /* int64_t */

@@ -26,6 +26,7 @@ typedef struct {
 
 extern const format format_table, format_jsonl, format_csv, format_tree, format_folded;
 extern const format format_records; /* a table turned on its side: a line per field */
+extern const format format_changes; /* jsonl without the fields that repeat the row before */
 extern const format format_bare;    /* the values of the first column, as they are */
 
 /* Set the first six fields and zero the rest. A failure to write is left in the sink. */
@@ -53,6 +54,8 @@ typedef struct {
 
 /* CELL_NULL if the row has no value, or if `column` is NULL. */
 cell cell_at(const tseek_column *column, size_t row);
+
+void put_json_cell(sink *out, cell value);
 
 /* The value for people: with units, and safe to show. Nothing if there is none. */
 void put_readable(answer *reply, sink *out, const tseek_column *column, size_t row);

@@ -33,7 +33,7 @@ static field field_for(const tseek_column *column, bool first, size_t rows) {
     return made;
 }
 
-static void put_value(sink *out, cell value) {
+void put_json_cell(sink *out, cell value) {
     switch (value.type) {
     case CELL_NULL:
         put_string(out, "null");
@@ -66,7 +66,7 @@ static void put_any_field(sink *out, const tseek_column *column, bool first, siz
     put_byte(out, first ? '{' : ',');
     put_json_string(out, text_of(column->name));
     put_byte(out, ':');
-    put_value(out, value);
+    put_json_cell(out, value);
 }
 
 /* Nearly every field is an integer or short plain text. Gives its end, or NULL for any other. */

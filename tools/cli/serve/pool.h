@@ -1,0 +1,28 @@
+/* A few sessions on the same traces, so that a slow question holds up no other. Each serves one
+ * question at a time, and so can open its traces again when they change. */
+#ifndef CLI_POOL_H
+#define CLI_POOL_H
+
+#include "tools/cli/session.h"
+
+#include <pthread.h>
+
+enum { POOL_SESSIONS = 4 };
+
+typedef struct {
+    request given; /* the command line, with each session's share of the memory */
+    session sessions[POOL_SESSIONS];
+    bool idle[POOL_SESSIONS];
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+} pool;
+
+/* Questions wait from pool_init() until pool_start(). */
+void pool_init(pool *self, const request *given);
+void pool_start(pool *self);
+void pool_release(pool *self);
+
+/* As session_answer(), once a session is idle. The query's `cancelled` also ends the waiting. */
+bool pool_answer(pool *self, const request *asked, sink *out, problem *why);
+
+#endif

@@ -1,0 +1,15 @@
+# cmake -DFILES=LIST -DOUTPUT=FILE.c -P embed.cmake: writes the table of tools/cli/serve/page.h.
+set(rows "")
+set(arrays "")
+string(REPEAT "[0-9a-f]" 64 line)
+foreach(path IN LISTS FILES)
+  get_filename_component(name ${path} NAME)
+  string(MAKE_C_IDENTIFIER ${name} array)
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(${line})" "\\1\n" bytes "${bytes}")
+  string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
+  string(APPEND arrays "static const unsigned char ${array}[] = {\n${bytes}};\n")
+  string(APPEND rows "{\"${name}\", {(const char *)${array}, sizeof ${array}}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"tools/cli/serve/page.h\"\n${arrays}"
+                     "const page_file page_files[] = {\n${rows}{0}};\n")

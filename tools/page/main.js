@@ -1,0 +1,30 @@
+// The timeline page of `traceseek serve`.
+import { followAddress } from "./address.js";
+import { loadCatalog } from "./catalog.js";
+import { startDetails } from "./details.js";
+import { byId } from "./dom.js";
+import { startHeader } from "./header.js";
+import { listenToKeys } from "./keys.js";
+import { listenToPointer } from "./pointer.js";
+import { showProblem } from "./problem.js";
+import { startSearch } from "./search.js";
+import { followTheme } from "./theme.js";
+import { repaint, startTimeline } from "./timeline.js";
+import { startTop } from "./top.js";
+
+followTheme(repaint);
+try {
+  await loadCatalog();
+  startTimeline();
+  startHeader();
+  startSearch();
+  startDetails();
+  startTop();
+  followAddress();
+  listenToPointer();
+  listenToKeys();
+  byId("timeline").focus();
+} catch (error) {
+  byId("notice").hidden = true;
+  showProblem(error);
+}

@@ -1,0 +1,30 @@
+// The words of command lines: those that the server is asked, and those that the page shows.
+import { literalPattern } from "./text.js";
+import { timeWord } from "./time.js";
+
+/** @import { Range } from "./time.js" */
+
+// A NUL or a byte that was not UTF-8 cannot be sent back, so a wildcard stands for it.
+const UNSPEAKABLE = /[\0\ufffd]+/g;
+
+/** @param {string} word */
+const quoted = (word) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** In a shell's quoting. @param {string[]} words */
+export const lineOf = (words) => words.map(quoted).join(" ");
+
+/** @param {Range} range */
+export const windowWords = ({ from, to }) => ["--from", timeWord(from), "--to", timeWord(to)];
+
+/** @param {string} text */
+export const literalGlob = (text) => text.replace(/[\\*?[+]/g, "\\$&").replace(UNSPEAKABLE, "*");
+
+/** Selects the track, and those of other traces that have its key. @param {{key: string}} track */
+export function trackWords({ key }) {
+  const speakable = key.search(UNSPEAKABLE) < 0 && !key.includes("!#:+");
+  return ["--track", speakable ? key : literalGlob(key)];
+}
+
+/** An expression for the names that hold `text`. @param {string} text */
+export const namePattern = (text) => literalPattern(text).replace(UNSPEAKABLE, ".*");
