@@ -6,3 +6,11 @@ target_link_libraries(test_tools PRIVATE traceseek_cli PkgConfig::TRACESEEK_TEST
 add_dependencies(test_tools traceseek traceseek-generate)
 add_test(NAME tools COMMAND test_tools)
 set_tests_properties(tools PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
+
+# The page is the same in every build, so the browser runs once. `tools/dev test` installs its needs.
+if(NOT TRACESEEK_SANITIZE AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/page/node_modules)
+  add_test(NAME page COMMAND node --test-reporter=spec ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.js
+                             ${PROJECT_BINARY_DIR})
+elseif(NOT TRACESEEK_SANITIZE)
+  message(STATUS "tests/tools/page has no node_modules: the browser test will not run")
+endif()

@@ -1,18 +1,24 @@
 // The colour of a name, which is the one that `traceseek plot` gives it.
 
-const encoder = new TextEncoder();
-/** @type {Map<string, string>} */
-const known = new Map();
+/** Saturation and lightness. */
+const SHADES = { single: "62% 72%", merged: "44% 75%", line: "60% 42%" };
 
 export const INK_ON_COLOUR = "#14171c";
 
+const encoder = new TextEncoder();
+/** @type {Map<string, number>} */
+const hues = new Map();
+
 /** @param {string} name */
-export function colourOf(name) {
-  let colour = known.get(name);
-  if (!colour) {
+function hueOf(name) {
+  let hue = hues.get(name);
+  if (hue === undefined) {
     let hash = 0x811c9dc5; // FNV-1a
     for (const byte of encoder.encode(name)) hash = Math.imul(hash ^ byte, 0x01000193);
-    known.set(name, (colour = `hsl(${(hash >>> 0) % 360} 60% 70%)`));
+    hues.set(name, (hue = (hash >>> 0) % 360));
   }
-  return colour;
+  return hue;
 }
+
+/** @param {string} name @param {keyof typeof SHADES} shade */
+export const colourOf = (name, shade = "single") => `hsl(${hueOf(name)} ${SHADES[shade]})`;

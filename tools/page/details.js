@@ -81,14 +81,14 @@ function stackOf(event, meanwhile) {
 function describeSpot(spot, meanwhile) {
   const event = meanwhile.find((each) => isAt(spot, each));
   const stack = event ? stackOf(event, meanwhile) : [];
-  const frames = element("ol", "");
+  const frames = element("ol", "", element("li", "muted", "Stack"));
   for (const frame of stack) frames.append(element("li", "", named(frame)));
   const inRun = event && BigInt(event.dur) !== spot.dur;
-  return listOf([
+  const fields = listOf([
     ["Name", spot.name.length > 40 && spot.name],
     ["Value", event && "value" in event && plain(event.value)],
     [
-      "Duration",
+      inRun ? "Run in view" : "Duration",
       spot.kind !== "counter" &&
         `${exactTime(spot.dur)}${event?.unfinished ? ", and it never ended" : ""}`,
     ],
@@ -108,8 +108,8 @@ function describeSpot(spot, meanwhile) {
     ...Object.entries(event?.args ?? {}).map(
       ([key, value]) => /** @type {Field} */ ([key, plain(value)]),
     ),
-    ["Stack", stack.length > 0 && frames],
   ]);
+  return element("div", "columns", fields, ...(stack.length ? [frames] : []));
 }
 
 export function startDetails() {

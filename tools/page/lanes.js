@@ -1,4 +1,6 @@
 // A track's marks, sorted into lanes: one for each depth and each counter, and one for switches.
+import { catalog } from "./catalog.js";
+import { lengthOf } from "./time.js";
 
 /**
  * @import { MarkRow } from "./server.js"
@@ -15,13 +17,17 @@
  * @property {number} min NaN, except on a counter that is a number.
  * @property {number} max
  * @typedef {"switch" | "span" | "sample" | "counter"} Style
- * @typedef {{style: Style, depth: number, name: string, top: number, height: number, marks: Mark[]}} Lane
+ * @typedef {{style: Style, depth: number, name: string, busy: boolean, top: number, height: number,
+ *   marks: Mark[]}} Lane
  */
 
 /** From the top, with the height of a lane as it is and when thin. */
 const HEIGHTS = { switch: [7, 3], span: [18, 4], sample: [18, 4], counter: [42, 14] };
 const STYLES = Object.keys(HEIGHTS);
 const PADDING = 4;
+const SHALLOW = 10,
+  DEEP = 24;
+const BUSY_SHARE = 0.02; // of the view
 
 /** Instants lie among the spans. @param {string} kind */
 const styleOf = (kind) => /** @type {Style} */ (kind in HEIGHTS ? kind : "span");
@@ -39,6 +45,21 @@ const collator = new Intl.Collator("en", { numeric: true });
 function laneOrder(a, b) {
   if (a.style !== b.style) return STYLES.indexOf(a.style) - STYLES.indexOf(b.style);
   return a.style === "counter" ? collator.compare(a.name, b.name) : a.depth - b.depth;
+}
+
+/** A deep lane is thin until it is busy, so that one rare recursion does not fill the screen.
+ * @param {Lane} lane @param {boolean} thin */
+function heightOf({ style, depth, busy }, thin) {
+  if (busy || depth < SHALLOW) return HEIGHTS[style][Number(thin)];
+  return depth < DEEP ? HEIGHTS[style][1] : 1;
+}
+
+/** @param {Mark[]} marks @param {number} length Of the view. */
+function coverage(marks, length) {
+  return (
+    marks.reduce((sum, { left, right }) => sum + Math.min(right, length) - Math.max(left, 0), 0) /
+    length
+  );
 }
 
 /** @param {MarkRow} row @param {bigint} origin @returns {Mark} */
@@ -84,7 +105,12 @@ export class Lanes {
     this.forgetMarks();
     this.fetched = { range, pixels };
     for (const mark of marks) (this.laneOf(mark) ?? this.#addLane(mark)).marks.push(mark);
-    for (const lane of this.list) lane.marks.sort((a, b) => a.left - b.left);
+    const zoomedIn = lengthOf(range) < catalog.end;
+    for (const lane of this.list) {
+      lane.marks.sort((a, b) => a.left - b.left);
+      lane.busy =
+        (lane.busy && zoomedIn) || coverage(lane.marks, Number(lengthOf(range))) > BUSY_SHARE;
+    }
     this.list.sort(laneOrder);
   }
 
@@ -93,7 +119,7 @@ export class Lanes {
     let top = PADDING;
     for (const lane of this.list) {
       lane.top = top;
-      lane.height = HEIGHTS[lane.style][Number(thin)];
+      lane.height = heightOf(lane, thin);
       top += lane.height;
     }
     this.height = top + PADDING;
@@ -106,6 +132,7 @@ export class Lanes {
       style: styleOf(mark.kind),
       depth: mark.depth,
       name: mark.name,
+      busy: false,
       top: 0,
       height: 0,
       marks: [],

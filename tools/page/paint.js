@@ -1,5 +1,4 @@
 // Painting the whole canvas, from the back to the front.
-import { trackTitle } from "./catalog.js";
 import { AXIS_HEIGHT, layout, projectionOf, rowsBetween, xOf, yOf } from "./layout.js";
 import { paintAxis, paintGrid, paintSelection } from "./paint_axis.js";
 import { paintCounter } from "./paint_counter.js";
@@ -58,10 +57,9 @@ function paintLabel(row) {
   const room = layout.gutter - 30;
   pen.font = FONTS.small;
   write(palette.muted, row.folded ? "▸" : "▾", 9, y, Infinity);
-  const twoLines = track.label && track.label !== track.key && bottom - y > 26;
-  if (twoLines) write(palette.muted, track.key, 22, y + 16, room);
+  if (track.label && bottom - y > 26) write(palette.muted, `track ${track.key}`, 22, y + 16, room);
   pen.font = FONTS.plain;
-  write(palette.ink, twoLines ? track.label : trackTitle(track), 22, y, room);
+  write(palette.ink, track.label || track.key, 22, y, room);
   box(palette.line, 0, bottom - 1, layout.width, 1);
 }
 

@@ -3,7 +3,7 @@ import { colourOf } from "./colour.js";
 import { layout } from "./layout.js";
 import { box, faintly, fitted, FONTS, pen, write } from "./pen.js";
 import { roundedValue } from "./text.js";
-import { palette } from "./theme.js";
+import { isDark, palette } from "./theme.js";
 
 /**
  * @import { Lane, Mark } from "./lanes.js"
@@ -50,12 +50,12 @@ function paintCaption(lane, y, range, lit) {
 /** @param {Lane} lane @param {number} y @param {Projection} projection @param {boolean} lit
  * @param {number} trackEnd The x where the last value stops holding. */
 export function paintCounter(lane, y, { scale, offset }, lit, trackEnd) {
-  const colour = lit ? colourOf(lane.name) : palette.line;
+  const colour = lit ? colourOf(lane.name, isDark() ? "single" : "line") : palette.line;
   const captioned = lane.height > 2 * CAPTION_HEIGHT;
   const top = y + (captioned ? CAPTION_HEIGHT + 2 : 1),
     bottom = y + lane.height - 2;
   /** @param {number} x */
-  const clamped = (x) => Math.min(Math.max(x, layout.gutter - 8), layout.width + 8);
+  const clamped = (x) => Math.min(Math.max(x, layout.left), layout.left + layout.pixels);
   /** @param {number} ns */
   const xOf = (ns) => clamped(offset + ns * scale);
 

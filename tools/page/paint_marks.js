@@ -29,21 +29,20 @@ export function paintMarks(lane, y, { scale, offset }, standsOut) {
   const height = lane.height - (lane.height > 4 ? 1 : 0);
   pen.font = FONTS.small;
   for (const mark of lane.marks) {
-    const left = Math.round(Math.max(offset + mark.left * scale, layout.gutter - 8));
-    const right = Math.round(Math.min(offset + mark.right * scale, layout.width + 8));
-    if (left > layout.width) break;
-    if (right < layout.gutter) continue;
+    const left = Math.round(Math.max(offset + mark.left * scale, layout.left));
+    const right = Math.round(Math.min(offset + mark.right * scale, layout.left + layout.pixels));
+    if (right < left) continue;
     const lit = standsOut(mark.name);
     const colour = !lit
       ? palette.line
       : lane.style === "switch"
         ? palette.muted
-        : colourOf(mark.name);
+        : colourOf(mark.name, mark.merged ? "merged" : "single");
     const width = right - left;
     if (mark.kind === "instant" && !mark.merged) paintInstant(colour, left, y, height);
     else box(colour, left, y, width > 3 && !mark.merged ? width - 1 : Math.max(width, 1), height);
     if (width < LABELLED_WIDTH || height < LABELLED_HEIGHT) continue;
-    const x = Math.max(left, layout.gutter) + 4;
+    const x = left + 4;
     const label = mark.merged ? `${mark.name} and others` : mark.name;
     write(lit ? INK_ON_COLOUR : palette.muted, label, x, y + height / 2 + 0.5, right - x - 3);
   }

@@ -9,7 +9,7 @@ import { state, update } from "./state.js";
 import { greatest, least } from "./time.js";
 import { fold } from "./timeline.js";
 import { describeMark, describeTrack, hideTooltip } from "./tooltip.js";
-import { pan, timeAt, zoom } from "./view.js";
+import { pan, roundTimeAt, timeAt, zoom } from "./view.js";
 
 /**
  * @import { Range } from "./time.js"
@@ -58,8 +58,8 @@ function dragTo(held, point) {
   if (!held.moved) return;
   hideTooltip();
   if (held.selecting) {
-    const a = timeAt(fractionOfX(held.from.x)),
-      b = timeAt(fractionOfX(point.x));
+    const a = roundTimeAt(fractionOfX(held.from.x)),
+      b = roundTimeAt(fractionOfX(point.x));
     update({ selection: a === b ? null : { from: least(a, b), to: greatest(a, b) } });
     return;
   }

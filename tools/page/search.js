@@ -21,15 +21,16 @@ const searching = new Latest(showProblem);
 /** Queues a step behind the count and the steps before it. @type {((direction: 1 | -1) => void) | null} */
 let queueStep = null;
 
-/** Names of events, or if there are none, of frames further out in stacks. @param {AbortSignal} signal */
+/** Events by their name, or samples by any frame of their stack. @param {AbortSignal} signal */
 async function findMatches(signal) {
   const { tracks, words } = tracksHolding(state.filter);
   if (!tracks.length) return new Matches([], 0);
   const pattern = namePattern(state.find);
-  const named = await Matches.of([...words, "-i", "--grep", pattern], signal);
-  return named.total
-    ? named
-    : Matches.of([...words, "-i", "--kind", "sample", "--under", pattern], signal);
+  const [named, framed] = await Promise.all([
+    Matches.of([...words, "-i", "--grep", pattern], signal),
+    Matches.of([...words, "-i", "--kind", "sample", "--under", pattern], signal),
+  ]);
+  return framed.total > named.total ? framed : named;
 }
 
 /** @param {Spot} spot */

@@ -14,6 +14,8 @@ export const palette = /** @type {Palette} */ ({
   accent: "",
 });
 
+export const isDark = () => document.documentElement.dataset.theme === "dark";
+
 /** @param {() => void} onChange */
 export function followTheme(onChange) {
   const root = document.documentElement;
@@ -27,6 +29,6 @@ export function followTheme(onChange) {
   };
   const system = matchMedia("(prefers-color-scheme: dark)");
   system.addEventListener("change", () => apply(system.matches));
-  onClick("theme", () => apply(root.dataset.theme !== "dark"));
+  onClick("theme", () => apply(!isDark()));
   apply(system.matches);
 }

@@ -29,7 +29,7 @@ function remarkOn({ kind, merged, start, dur, min, max }) {
       ? `${roundedValue(min)} to ${roundedValue(max)}, in several records`
       : `${roundedValue(min)} ${when}`;
   if (merged) return "and others too close to tell apart: zoom in, or click for one";
-  const what = kind === "switch" ? " off the CPU" : kind === "sample" ? " of samples" : "";
+  const what = kind === "switch" ? " off the CPU" : kind === "sample" ? " of samples in view," : "";
   return dur ? `${roundedTime(dur)}${what} ${when}` : `${kind} ${when}`;
 }
 

@@ -30,6 +30,12 @@ export function showAround(range, margin = 0.1) {
 /** @param {number} fraction Of the view's width. */
 export const timeAt = (fraction) => state.view.from + scaled(lengthOf(state.view), fraction);
 
+/** The same, without the digits that are finer than a pixel. @param {number} fraction */
+export function roundTimeAt(fraction) {
+  const step = 10n ** BigInt(Math.max(String(lengthOf(state.view)).length - 5, 0));
+  return fraction < 1 ? (timeAt(fraction) / step) * step : state.view.to;
+}
+
 /** @param {bigint} time */
 export const fractionAt = (time) => Number(time - state.view.from) / Number(lengthOf(state.view));
 

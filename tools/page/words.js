@@ -26,5 +26,6 @@ export function trackWords({ key }) {
   return ["--track", speakable ? key : literalGlob(key)];
 }
 
-/** An expression for the names that hold `text`. @param {string} text */
-export const namePattern = (text) => literalPattern(text).replace(UNSPEAKABLE, ".*");
+/** An expression for the names that hold `text`. A dot alone would not match a NUL.
+ * @param {string} text */
+export const namePattern = (text) => literalPattern(text).replace(UNSPEAKABLE, "(.|[^.])*");

@@ -32,15 +32,17 @@ need_to_build() {
 }
 
 need_to_test() {
-    need_to_build libcriterion-dev libyajl-dev make zsh "$@"
+    need_to_build libcriterion-dev libyajl-dev curl make zsh "$@"
 }
 
 # The packages of the browser test and the page's linters, as their lock file gives them.
 page_checks=tests/tools/page
 need_node_modules() {
     command -v npm >/dev/null || need nodejs npm
-    [[ $page_checks/node_modules/.package-lock.json -nt $page_checks/package-lock.json ]] ||
-        npm ci --prefix "$page_checks" --ignore-scripts --no-audit --no-fund
+    local lock=$page_checks/package-lock.json installed=$page_checks/node_modules/.installed
+    cmp -s "$lock" "$installed" && return
+    npm ci --prefix "$page_checks" --ignore-scripts --no-audit --no-fund
+    cp "$lock" "$installed"
 }
 
 # configure FOLDER [CMAKE_OPTION...]

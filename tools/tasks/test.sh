@@ -7,8 +7,8 @@ build_and_test() {
     (cd "$1" && ctest --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}")
 }
 
-# shellcheck disable=SC2119 # no further packages
-need_to_test
+need_to_test chromium
+need_node_modules
 
 heading "Release"
 configure_release
