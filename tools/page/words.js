@@ -26,6 +26,6 @@ export function trackWords({ key }) {
   return ["--track", speakable ? key : literalGlob(key)];
 }
 
-/** An expression for the names that hold `text`. A dot alone would not match a NUL.
+/** An expression for the names that hold `text`. A NUL cannot be sent, and no dot matches it.
  * @param {string} text */
-export const namePattern = (text) => literalPattern(text).replace(UNSPEAKABLE, "(.|[^.])*");
+export const namePattern = (text) => literalPattern(text).replaceAll("\0", "[^.]");
