@@ -61,7 +61,7 @@ Test(damage, verify_notices_any_flipped_bit) {
 
 Test(damage, found_after_rows_were_printed_it_fails_once) {
     subject *trace = subject_make(JSON, LARGE);
-    const outcome *right = right_answer(trace, 0);
+    const outcome *right = right_answer(trace, LISTING_QUESTION);
     ts_section blocks = section_of(trace, TS_SECTION_BLOCK_DATA);
     int refusals = 0;
     for (uint64_t eighth = 1; eighth < 8 && !refusals; eighth++) {
@@ -130,6 +130,17 @@ Test(damage, impossible_contents_with_valid_checksums_crash_nothing) {
         }
     }
     cr_expect_gt(believed, 0, "every change was caught by a checksum, so none was tested");
+}
+
+Test(damage, flipped_bits_of_the_pyramid_of_an_overview) {
+    subject_make(JSON, LARGE);
+    outcome right = succeed("library overview job.json");
+    const char *pyramid = "job.json.tseek-overview";
+    sample bits = sample_of(8 * read_file(pyramid).size, 4, 300);
+    for (uint64_t bit; sample_next(&bits, &bit);) {
+        flip_bit(pyramid, bit);
+        require_recovery(&right, "flipped bit", bit);
+    }
 }
 
 Test(damage, an_index_written_to_or_cut_while_open_is_discarded) {

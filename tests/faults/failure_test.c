@@ -18,8 +18,9 @@ typedef struct {
     subject *trace;
     const outcome *right;
     const char *options;
-    bool builds;        /* it starts with no index */
-    const char *output; /* the file of -o, or NULL */
+    bool builds;         /* it starts with no index */
+    const char *pyramid; /* a file that it starts without, or NULL */
+    const char *output;  /* the file of -o, or NULL */
     tseek_text right_output;
 } trial;
 
@@ -28,6 +29,8 @@ typedef struct {
 static outcome attempt(const trial *job, fault plan) {
     if (job->builds)
         unlink(job->trace->index);
+    if (job->pyramid)
+        unlink(job->pyramid);
     if (job->output)
         write_file(job->output, OLD_OUTPUT);
     return run((conditions){.fault = plan}, "%s %s", job->right->line, job->options);
@@ -43,14 +46,14 @@ static void check(const trial *job, const outcome *got, fault plan) {
     if (job->output)
         require(got, file_holds(job->output, got->status ? OLD_OUTPUT : job->right_output), "%s",
                 case_name);
-    /* A draft whose lock cannot be examined has to be left for the next run. */
-    if (plan.kinds & STAT && !has_no_leftovers(job->trace))
-        succeed("index %s", job->trace->words.text);
-    require(got, has_no_leftovers(job->trace), "%s", case_name);
     if (got->indexes_published)
         succeed("verify %s", job->trace->words.text);
     else
         require(got, exists(job->trace->index) != job->builds, "%s", case_name);
+    /* A draft whose lock cannot be examined has to be left for the next run. */
+    if (job->pyramid || (plan.kinds & STAT && !has_no_leftovers(job->trace)))
+        expect_right(run(CALM, "%s", job->right->line), job->right);
+    require(got, has_no_leftovers(job->trace), "%s", case_name);
 }
 
 /* Even numbers fail one call, and odd ones every call from there on. Gives the refusals. */
@@ -134,6 +137,14 @@ Test(failure, while_spilling) {
         fail_questions(plan, LARGE, SPILLING, 0, 30);
 }
 
+Test(failure, while_a_pyramid_is_built) {
+    subject *trace = subject_make(GAME, LARGE);
+    outcome right = succeed("library overview game.prof");
+    trial job = {trace, &right, ALONE, .pyramid = "game.prof.tseek-overview"};
+    cr_assert(exists(job.pyramid));
+    fail_each_call(job, (fault){.kinds = ALLOCATE | SYSTEM_CALLS, .error = EIO}, 6, ALL);
+}
+
 Test(failure, in_the_other_commands) {
     subject_make(JSON, SMALL);
     subject *trace = subject_make(GAME, SMALL);
@@ -180,7 +191,7 @@ Test(failure, never_lets_the_output_replace_an_input) {
 static void expect_no_effect(fault plan, uint64_t events, const char *options) {
     FOR_EACH_SPECIMEN (kind) {
         subject *trace = subject_make(kind, events);
-        trial job = {trace, right_answer(trace, 5), options, .builds = true};
+        trial job = {trace, right_answer(trace, SORTING_QUESTION), options, .builds = true};
         outcome got = attempt(&job, plan);
         expect_right(got, job.right);
         check(&job, &got, plan);

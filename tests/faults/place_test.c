@@ -37,7 +37,7 @@ static mode_t mode_of(const char *path) {
 
 Test(place, from_a_read_only_folder_the_index_goes_to_the_cache) {
     subject *trace = subject_make(GAME, SMALL);
-    const outcome *right = right_answer(trace, 0);
+    const outcome *right = right_answer(trace, LISTING_QUESTION);
     set_to_folder("HOME", "home");
     set_to_folder("XDG_CACHE_HOME", "cache");
     cr_assert(!unlink(trace->index) && !chmod(".", 0555));
@@ -110,7 +110,7 @@ Test(place, a_full_disk_is_named_and_keeps_the_old_index) {
 }
 
 Test(place, paths_may_hold_spaces_accents_and_any_other_bytes) {
-    outcome right = *right_answer(subject_make(GAME, SMALL), 1);
+    outcome right = *right_answer(subject_make(GAME, SMALL), TRACKS_QUESTION);
     char longest[NAME_MAX + 1] = "";
     memset(longest, 'x', NAME_MAX);
     const char *const names[] = {"mon essai à 100%s", "two\nlines", "\xff*", "-o", longest};
@@ -134,7 +134,7 @@ static int plant_fifo(const char *target, const char *name) {
 
 Test(place, nothing_planted_at_an_index_or_its_draft_is_written_through) {
     subject *trace = subject_make(GAME, SMALL);
-    const outcome *right = right_answer(trace, 0);
+    const outcome *right = right_answer(trace, LISTING_QUESTION);
     write_file("precious", BYTES("precious"));
     write_file("empty", BYTES(""));
     static const struct {

@@ -28,7 +28,7 @@ static sample moments_of(const char *line, uint64_t few) {
 
 /* Only system calls change what is on disk, so a kill before each stands for one at any moment. */
 static void kill_builds(subject *trace, bool had_index, uint64_t few) {
-    const outcome *right = right_answer(trace, 0);
+    const outcome *right = right_answer(trace, LISTING_QUESTION);
     char line[512];
     snprintf(line, sizeof line, "index --force --threads 1 %s", trace->words.text);
     sample moments = moments_of(line, few);
@@ -98,7 +98,7 @@ static void wait_at_gate(void) {
 /* Gives how many of them published an index. */
 static long race(subject *trace, fault plan) {
     enum { RUNNERS = 12 };
-    const outcome *right = right_answer(trace, 3);
+    const outcome *right = right_answer(trace, COUNT_QUESTION);
     unlink(trace->index);
     cr_assert_eq(pipe(gate), 0);
     child runners[RUNNERS];
@@ -167,7 +167,7 @@ static child stop_builder(void) {
 
 Test(process, a_question_neither_waits_for_a_rebuild_nor_takes_its_draft) {
     subject *trace = subject_make(GAME, SMALL);
-    const outcome *right = right_answer(trace, 0);
+    const outcome *right = right_answer(trace, LISTING_QUESTION);
     child builder = stop_builder();
     expect_right(run(CALM, "%s", right->line), right);
     cr_expect(exists("game.prof.tseek.tmp"));
@@ -183,7 +183,7 @@ static void kill_doomed(void) {
 
 Test(process, one_that_waits_can_be_interrupted_and_takes_over_from_the_dead) {
     subject *trace = subject_make(GAME, SMALL);
-    const outcome *right = right_answer(trace, 0);
+    const outcome *right = right_answer(trace, LISTING_QUESTION);
     unlink(trace->index);
     child builder = stop_builder();
     conditions waiting = ended_by(SIGINT, 4);

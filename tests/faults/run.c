@@ -49,7 +49,8 @@ static int be_command(child *self, conditions given) {
         given.prepare();
     long descriptors = open_descriptors();
     inject(given.fault, self->record);
-    int status = command_main(count, words);
+    int status = strcmp(words[1], "library") == 0 ? library_main(count - 1, words + 1)
+                                                  : command_main(count, words);
     inject((fault){0}, NULL);
     self->record->held += open_descriptors() - descriptors;
     if (__gcov_dump)

@@ -34,7 +34,10 @@ typedef struct {
     char line[512];
 } outcome;
 
-/* The line is what follows "traceseek", quoted as in a shell. */
+/* Takes "overview", "decode" or "arrow", and then what `query` does. Prints a digest. */
+int library_main(int argc, char **argv);
+
+/* The line is what follows "traceseek", quoted as in a shell; or "library" and what that takes. */
 outcome run(conditions given, const char *line, ...) TS_PRINTF(2);
 child start(conditions given, const char *line, ...) TS_PRINTF(2);
 outcome finish(child started);

@@ -42,6 +42,10 @@ static bool generate_plain_json(const generate_request *request) {
     return write_json(request, "wT");
 }
 
+static bool generate_gzipped_json(const generate_request *request) {
+    return write_json(request, "w1");
+}
+
 const specimen specimens[] = {
     {"game.prof", generate_easy_mixed, "game.prof", NULL, "Frame", true},
     {"job.json", generate_plain_json, "job.json", NULL, "Frame", true},
@@ -49,6 +53,7 @@ const specimen specimens[] = {
     {"raw", generate_hpctoolkit_raw, "raw/*.{xml,hpctrace}", NULL, "compute_forces", false},
     {"phone.dat", generate_symbian, "phone.{symbol,dat}", "phone.symbol", "<unknown>", false},
     {"stats.bin", generate_prox, "stats.bin", NULL, "rx_bytes", false},
+    {"job.json.gz", generate_gzipped_json, "job.json.gz", NULL, "Frame", true},
 };
 const size_t specimen_count = sizeof specimens / sizeof *specimens;
 
@@ -86,6 +91,12 @@ static const struct {
     {"top --from 20us --by track,caller --percentiles 50,99 --format jsonl", NOTHING},
     {"top --by cat,arg:correlation,arg:line --format csv --name", A_NAME},
     {"top --format folded", NOTHING},
+    {"counters --format jsonl", NOTHING},
+    {"counters --from 20us --every 1ms --by name", NOTHING},
+    {"slice -o - --from 105us --for 30ms", NOTHING},
+    {"library overview", NOTHING},
+    {"library decode", NOTHING},
+    {"library arrow --args", NOTHING},
 };
 const size_t question_count = sizeof questions / sizeof *questions;
 

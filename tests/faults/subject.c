@@ -34,7 +34,7 @@ ts_section section_of(const subject *trace, ts_section_id section) {
 
 bool has_no_leftovers(const subject *trace) {
     char pattern[512];
-    snprintf(pattern, sizeof pattern, "{%s?*,.[!.]*,*/.[!.]*}", trace->index);
+    snprintf(pattern, sizeof pattern, "{%s*.tmp*,.[!.]*,*/.[!.]*}", trace->index);
     return !count_files(pattern);
 }
 

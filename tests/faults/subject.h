@@ -23,7 +23,7 @@ subject *subject_make(const specimen *kind, uint64_t events);
 const outcome *right_answer(subject *trace, uint64_t question);
 
 ts_section section_of(const subject *trace, ts_section_id section);
-/* Whether nothing but the index has been made beside it, nor any output file left unfinished. */
+/* Whether no draft of the index, and no temporary file, has been left. */
 bool has_no_leftovers(const subject *trace);
 
 /* Opens one trace through the library, which must succeed. */

@@ -24,6 +24,10 @@ WRAP(calloc, void *, (size_t count, size_t size)) {
     return call_fails(ALLOCATE) ? NULL : hold(__real_calloc(count, size));
 }
 
+WRAP(aligned_alloc, void *, (size_t alignment, size_t size)) {
+    return call_fails(ALLOCATE) ? NULL : hold(__real_aligned_alloc(alignment, size));
+}
+
 WRAP(realloc, void *, (void *old, size_t size)) {
     if (size > RUNAWAY_BYTES)
         abort();
