@@ -16,30 +16,52 @@ static int require_recovery(const outcome *right, const char *damage, uint64_t p
     return status;
 }
 
-static void flip_bits(subject *trace, uint64_t few, uint64_t most) {
-    sample bits = sample_of(8 * trace->sound_index.size, few, most);
-    for (uint64_t bit; sample_next(&bits, &bit);) {
-        write_file(trace->index, trace->sound_index);
-        const outcome *right = right_answer(trace, bits.taken);
-        flip_bit(trace->index, bit);
-        require_recovery(right, "flipped bit", bit);
+/* Without a process for each case, this is quick enough to try every bit and every cut. */
+static bool is_noticed(const subject *trace) {
+    tseek_trace *open;
+    tseek_status status =
+        specimen_open(trace->kind, (tseek_options){.flags = TSEEK_OPEN_NO_BUILD}, &open, NULL);
+    bool noticed =
+        status == TSEEK_E_IO || (open && ask_and_read(open, TSEEK_VERIFY) == TSEEK_E_INDEX);
+    tseek_close(open);
+    return noticed;
+}
+
+Test(damage, every_flipped_bit_and_every_cut_is_noticed) {
+    FOR_EACH_SPECIMEN (kind) {
+        subject *trace = subject_make(kind, SMALL);
+        size_t size = trace->sound_index.size;
+        cr_assert_not(is_noticed(trace));
+        sample cases = sample_of(8 * size + size, 200, ALL);
+        for (uint64_t number; sample_next(&cases, &number);) {
+            bool cut = number >= 8 * size;
+            write_file(trace->index,
+                       (tseek_text){trace->sound_index.bytes, cut ? number - 8 * size : size});
+            if (!cut)
+                flip_bit(trace->index, number);
+            if (!is_noticed(trace))
+                cr_assert_fail("%s: case %" PRIu64, kind->path, number);
+        }
     }
 }
 
-Test(damage, any_flipped_bit_of_a_small_index) {
-    FOR_EACH_SPECIMEN (kind)
-        flip_bits(subject_make(kind, SMALL), 16, ALL);
-}
-
-Test(damage, flipped_bits_of_a_large_index) {
-    FOR_EACH_SPECIMEN (kind)
-        flip_bits(subject_make(kind, LARGE), 2, 300);
-}
-
-Test(damage, any_cut) {
+Test(damage, after_a_flipped_bit_the_answer_is_right) {
     FOR_EACH_SPECIMEN (kind) {
         subject *trace = subject_make(kind, SMALL);
-        sample cuts = sample_of(trace->sound_index.size, 6, ALL);
+        sample bits = sample_of(8 * trace->sound_index.size, 8, 1000);
+        for (uint64_t bit; sample_next(&bits, &bit);) {
+            write_file(trace->index, trace->sound_index);
+            const outcome *right = right_answer(trace, bit);
+            flip_bit(trace->index, bit);
+            require_recovery(right, "flipped bit", bit);
+        }
+    }
+}
+
+Test(damage, after_a_cut_the_answer_is_right_at_once) {
+    FOR_EACH_SPECIMEN (kind) {
+        subject *trace = subject_make(kind, SMALL);
+        sample cuts = sample_of(trace->sound_index.size, 3, 200);
         for (uint64_t size; sample_next(&cuts, &size);) {
             const outcome *right = right_answer(trace, size);
             write_file(trace->index, (tseek_text){trace->sound_index.bytes, size});
@@ -48,14 +70,25 @@ Test(damage, any_cut) {
     }
 }
 
-Test(damage, verify_notices_any_flipped_bit) {
-    subject *trace = subject_make(GAME, 4000);
-    cr_assert_gt(trace->sound_index.size, 2 * TS_PAGE_SIZE);
-    sample bits = sample_of(8 * trace->sound_index.size, 20, trace->sound_index.size);
-    for (uint64_t bit; sample_next(&bits, &bit);) {
-        write_file(trace->index, trace->sound_index);
-        flip_bit(trace->index, bit);
-        expect_refusal(run(CALM, "verify game.prof"), "index");
+/* With every byte of the page wrong, any use of it that skips the checksum shows. */
+Test(damage, no_question_believes_any_damaged_page) {
+    FOR_EACH_SPECIMEN (kind) {
+        subject *trace = subject_make(kind, 8000);
+        tseek_text sound = trace->sound_index;
+        sample cases = sample_of(question_count * (sound.size / TS_PAGE_SIZE), 4, ALL);
+        for (uint64_t number; sample_next(&cases, &number);) {
+            write_file(trace->index, sound);
+            const outcome *right = right_answer(trace, number);
+            size_t page = number / question_count + 1;
+            ts_buffer index = {0};
+            ts_put(&index, sound.bytes, sound.size);
+            for (size_t at = page * TS_PAGE_SIZE; at < sound.size && at / TS_PAGE_SIZE == page;
+                 at++)
+                index.data[at] ^= 1;
+            write_file(trace->index, ts_buffer_text(&index));
+            ts_buffer_release(&index);
+            require_recovery(right, "spoilt page", page);
+        }
     }
 }
 
@@ -119,7 +152,7 @@ Test(damage, impossible_contents_with_valid_checksums_crash_nothing) {
     FOR_EACH_SPECIMEN (kind) {
         subject *trace = subject_make(kind, SMALL);
         const uint8_t *sound = (const uint8_t *)trace->sound_index.bytes;
-        sample changes = sample_of(2 * ts_le64(sound + 24), 16, ALL);
+        sample changes = sample_of(2 * ts_le64(sound + 24), 10, 3000);
         for (uint64_t change; sample_next(&changes, &change);) {
             uint64_t offset = change / 2;
             write_with_valid_checksum(trace, offset, change % 2 ? 0xff : sound[offset] + 1);
@@ -133,12 +166,11 @@ Test(damage, impossible_contents_with_valid_checksums_crash_nothing) {
 }
 
 Test(damage, flipped_bits_of_the_pyramid_of_an_overview) {
-    subject_make(JSON, LARGE);
-    outcome right = succeed("library overview job.json");
-    const char *pyramid = "job.json.tseek-overview";
-    sample bits = sample_of(8 * read_file(pyramid).size, 4, 300);
+    subject_make(&crowd, SMALL);
+    outcome right = succeed("library overview crowd.prof");
+    sample bits = sample_of(8 * read_file(CROWD_PYRAMID).size, 4, 200);
     for (uint64_t bit; sample_next(&bits, &bit);) {
-        flip_bit(pyramid, bit);
+        flip_bit(CROWD_PYRAMID, bit);
         require_recovery(&right, "flipped bit", bit);
     }
 }

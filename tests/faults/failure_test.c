@@ -138,9 +138,9 @@ Test(failure, while_spilling) {
 }
 
 Test(failure, while_a_pyramid_is_built) {
-    subject *trace = subject_make(GAME, LARGE);
-    outcome right = succeed("library overview game.prof");
-    trial job = {trace, &right, ALONE, .pyramid = "game.prof.tseek-overview"};
+    subject *trace = subject_make(&crowd, SMALL);
+    outcome right = succeed("library overview crowd.prof");
+    trial job = {trace, &right, ALONE, .pyramid = CROWD_PYRAMID};
     cr_assert(exists(job.pyramid));
     fail_each_call(job, (fault){.kinds = ALLOCATE | SYSTEM_CALLS, .error = EIO}, 6, ALL);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <zlib.h>
 
 /* A step of a training job, with a record of each kind that the engine treats in its own way. */
@@ -57,12 +58,28 @@ const specimen specimens[] = {
 };
 const size_t specimen_count = sizeof specimens / sizeof *specimens;
 
+static bool generate_crowd(const generate_request *request) {
+    return generate_easy(&(generate_request){request->path, request->seed, 6000, 600, 12});
+}
+
+const specimen crowd = {"crowd.prof", generate_crowd, "crowd.prof", NULL, "Frame", true};
+
 bool specimen_write(const specimen *kind, uint64_t events, uint64_t seed) {
     generate_request request = {kind->path, seed, events, .tracks = 3, .names = 12};
     if (!kind->generate(&request))
         return false;
     request.path = kind->symbols;
     return !kind->symbols || generate_symbian_symbols(&request);
+}
+
+tseek_status specimen_open(const specimen *kind, tseek_options options, tseek_trace **trace,
+                           tseek_error **error) {
+    phrase words = specimen_words(kind);
+    const char *option = strrchr(words.text, ' ');
+    option = option ? option + 1 : NULL;
+    options.size = sizeof options;
+    options.reader_options = (tseek_strings){&option, option != NULL};
+    return tseek_open(&kind->path, 1, &options, trace, error);
 }
 
 phrase specimen_words(const specimen *kind) {

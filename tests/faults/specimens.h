@@ -3,8 +3,7 @@
 #define TESTS_FAULTS_SPECIMENS_H
 
 #include "bench/generate/generate.h"
-
-#include <stddef.h>
+#include "traceseek.h"
 
 typedef struct {
     const char *path;
@@ -23,11 +22,19 @@ extern const size_t specimen_count;
 #define GAME (&specimens[0]) /* game.prof, whose events stay in the trace */
 #define JSON (&specimens[1]) /* job.json, whose events are packed into the index */
 
+/* It has so many tracks, and so blocks, that its overview needs a pyramid. */
+extern const specimen crowd;
+#define CROWD_PYRAMID "crowd.prof.tseek-overview"
+
 /* LARGE has many blocks and index pages, spills under --memory 1M, and is worth several threads. */
 enum { SMALL = 100, LARGE = 40000 };
 
 /* Writes it in the working folder. False if that failed. */
 bool specimen_write(const specimen *kind, uint64_t events, uint64_t seed);
+
+/* Fills in the `size` and the reader's options. */
+tseek_status specimen_open(const specimen *kind, tseek_options options, tseek_trace **trace,
+                           tseek_error **error);
 
 typedef struct {
     char text[256];

@@ -21,3 +21,14 @@ configure build-sanitize -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-Og -DTRACESEE
 # Without abort_on_error, Criterion passes a test that leaks.
 export ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
 build_and_test build-sanitize "$@"
+
+if ((!$#)); then
+    heading "ThreadSanitizer"
+    configure build-threads -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-g1 \
+        -DTRACESEEK_SANITIZE=thread
+    cmake --build build-threads --parallel "$(nproc)" --target test_threads
+    # Older runtimes crash where the kernel randomises addresses widely; containers may forbid this.
+    launcher=(setarch --addr-no-randomize)
+    "${launcher[@]}" true 2>/dev/null || launcher=()
+    TSAN_OPTIONS=halt_on_error=1 "${launcher[@]}" build-threads/test_threads
+fi

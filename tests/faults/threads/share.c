@@ -1,7 +1,6 @@
 /* Builds indexes on several threads, then asks every question of one open trace from several more.
  * It is a plain program, so that ThreadSanitizer sees no threads but the library's and its own. */
 #include "tests/faults/specimens.h"
-#include "traceseek.h"
 
 #include <ftw.h>
 #include <pthread.h>
@@ -76,19 +75,8 @@ static bool count_progress(void *calls, const char *path, uint64_t done, uint64_
     return ++*(long *)calls; /* unguarded, as the library promises one call at a time */
 }
 
-static bool share(const char *const *paths, size_t count, uint32_t flags, const char *symbols) {
-    char option[256];
-    snprintf(option, sizeof option, "symbols=%s", symbols ? symbols : "");
-    tseek_options options = {.size = sizeof options,
-                             .flags = flags,
-                             .threads = 3,
-                             .reader_options = {(const char *[]){option}, symbols != NULL},
-                             .progress = count_progress,
-                             .context = &(long){0}};
-    tseek_trace *trace;
-    tseek_error *error;
-    tseek_status status = tseek_open(paths, count, &options, &trace, &error);
-    require(status, error);
+/* Closes the trace. */
+static bool share(tseek_trace *trace, const char *name) {
     asker askers[ASKERS];
     for (unsigned i = 0; i < ASKERS; i++) {
         askers[i] = (asker){.trace = trace, .first = i == ASKERS - 1 ? TSEEK_COUNT : 0};
@@ -101,10 +89,35 @@ static bool share(const char *const *paths, size_t count, uint32_t flags, const 
     for (unsigned i = 1; i < ASKERS; i++)
         for (unsigned question = 0; question < LAST_QUESTION; question++)
             if (askers[i].digests[question] != askers[0].digests[question]) {
-                fprintf(stderr, "%s: threads disagree on question %u\n", paths[0], question + 1);
+                fprintf(stderr, "%s: threads disagree on question %u\n", name, question + 1);
                 return false;
             }
     return true;
+}
+
+static bool share_specimen(const specimen *kind) {
+    tseek_options options = {.threads = 3, .progress = count_progress, .context = &(long){0}};
+    tseek_trace *trace;
+    tseek_error *error;
+    if (!specimen_write(kind, LARGE, 1))
+        return false;
+    tseek_status status = specimen_open(kind, options, &trace, &error);
+    require(status, error);
+    return share(trace, kind->path);
+}
+
+/* They are built at once, and one of them by two threads. */
+static bool share_several(void) {
+    const char *const paths[] = {GAME->path, JSON->path, GAME->path};
+    tseek_options options = {.size = sizeof options, .flags = TSEEK_OPEN_ALIGN_START, .threads = 3};
+    tseek_trace *trace;
+    return specimen_write(GAME, SMALL, 1) && specimen_write(JSON, SMALL, 1) &&
+           tseek_open(paths, 3, &options, &trace, NULL) == TSEEK_OK && share(trace, "several");
+}
+
+/* The C library guards its locales with locks that ThreadSanitizer cannot see. */
+const char *__tsan_default_suppressions(void) {
+    return "called_from_lib:libc.so";
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
@@ -116,11 +129,8 @@ int main(void) {
     char folder[] = "/tmp/traceseek-threads-XXXXXX";
     bool sound = mkdtemp(folder) && chdir(folder) == 0 && unsetenv("TRACESEEK_INDEX_DIR") == 0;
     FOR_EACH_SPECIMEN (kind)
-        sound = sound && specimen_write(kind, LARGE, 1) && share(&kind->path, 1, 0, kind->symbols);
-    /* Several are built at once, and one of them twice. */
-    const char *const several[] = {GAME->path, JSON->path, GAME->path};
-    sound = sound && specimen_write(GAME, SMALL, 1) && specimen_write(JSON, SMALL, 1) &&
-            share(several, 3, TSEEK_OPEN_ALIGN_START, NULL);
+        sound = sound && share_specimen(kind);
+    sound = sound && share_specimen(&crowd) && share_several();
     nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     return !sound;
 }
