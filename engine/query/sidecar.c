@@ -56,6 +56,8 @@ tseek_status ts_sidecar_open(const ts_sidecar *sidecar, const ts_plan *plan,
     ts_put_format(&path, "%s%s", home->write ? home->write : home->read, sidecar->ending);
     opening job = {sidecar, plan, selection, container, (const char *)path.data};
     tseek_status status = ts_buffer_status(&path, error);
+    if (status == TSEEK_OK)
+        ts_draft_file_sweep(job.path);
     if (status == TSEEK_OK && !try_open(&job))
         status = may_build ? build(&job, error) : TSEEK_END;
     ts_buffer_release(&path);

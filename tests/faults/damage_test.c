@@ -165,13 +165,15 @@ Test(damage, impossible_contents_with_valid_checksums_crash_nothing) {
     cr_expect_gt(believed, 0, "every change was caught by a checksum, so none was tested");
 }
 
-Test(damage, flipped_bits_of_the_pyramid_of_an_overview) {
-    subject_make(&crowd, SMALL);
-    outcome right = succeed("library overview crowd.prof");
-    sample bits = sample_of(8 * read_file(CROWD_PYRAMID).size, 4, 200);
-    for (uint64_t bit; sample_next(&bits, &bit);) {
-        flip_bit(CROWD_PYRAMID, bit);
-        require_recovery(&right, "flipped bit", bit);
+Test(damage, flipped_bits_of_a_sidecar) {
+    for (const sidecar *each = sidecars; each < sidecars + SIDECARS; each++) {
+        subject_make(each->kind, 8000);
+        outcome right = succeed("%s", each->line);
+        sample bits = sample_of(8 * read_file(each->path).size, 4, 200);
+        for (uint64_t bit; sample_next(&bits, &bit);) {
+            flip_bit(each->path, bit);
+            require_recovery(&right, "flipped bit", bit);
+        }
     }
 }
 

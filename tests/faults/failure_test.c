@@ -19,7 +19,7 @@ typedef struct {
     const outcome *right;
     const char *options;
     bool builds;         /* it starts with no index */
-    const char *pyramid; /* a file that it starts without, or NULL */
+    const char *sidecar; /* a file that it starts without, or NULL */
     const char *output;  /* the file of -o, or NULL */
     tseek_text right_output;
 } trial;
@@ -29,8 +29,8 @@ typedef struct {
 static outcome attempt(const trial *job, fault plan) {
     if (job->builds)
         unlink(job->trace->index);
-    if (job->pyramid)
-        unlink(job->pyramid);
+    if (job->sidecar)
+        unlink(job->sidecar);
     if (job->output)
         write_file(job->output, OLD_OUTPUT);
     return run((conditions){.fault = plan}, "%s %s", job->right->line, job->options);
@@ -51,7 +51,7 @@ static void check(const trial *job, const outcome *got, fault plan) {
     else
         require(got, exists(job->trace->index) != job->builds, "%s", case_name);
     /* A draft whose lock cannot be examined has to be left for the next run. */
-    if (job->pyramid || (plan.kinds & STAT && !has_no_leftovers(job->trace)))
+    if (job->sidecar || (plan.kinds & STAT && !has_no_leftovers(job->trace)))
         expect_right(run(CALM, "%s", job->right->line), job->right);
     require(got, has_no_leftovers(job->trace), "%s", case_name);
 }
@@ -137,12 +137,14 @@ Test(failure, while_spilling) {
         fail_questions(plan, LARGE, SPILLING, 0, 30);
 }
 
-Test(failure, while_a_pyramid_is_built) {
-    subject *trace = subject_make(&crowd, SMALL);
-    outcome right = succeed("library overview crowd.prof");
-    trial job = {trace, &right, ALONE, .pyramid = CROWD_PYRAMID};
-    cr_assert(exists(job.pyramid));
-    fail_each_call(job, (fault){.kinds = ALLOCATE | SYSTEM_CALLS, .error = EIO}, 6, ALL);
+Test(failure, while_a_sidecar_is_built) {
+    for (const sidecar *each = sidecars; each < sidecars + SIDECARS; each++) {
+        subject *trace = subject_make(each->kind, SMALL);
+        outcome right = succeed("%s", each->line);
+        cr_assert(exists(each->path));
+        fail_each_call((trial){trace, &right, ALONE, .sidecar = each->path},
+                       (fault){.kinds = ALLOCATE | SYSTEM_CALLS, .error = EIO}, 6, ALL);
+    }
 }
 
 Test(failure, in_the_other_commands) {

@@ -59,10 +59,15 @@ const specimen specimens[] = {
 const size_t specimen_count = sizeof specimens / sizeof *specimens;
 
 static bool generate_crowd(const generate_request *request) {
-    return generate_easy(&(generate_request){request->path, request->seed, 6000, 600, 12});
+    return generate_easy(&(generate_request){request->path, request->seed, 1500, 150, 12});
 }
 
 const specimen crowd = {"crowd.prof", generate_crowd, "crowd.prof", NULL, "Frame", true};
+
+const sidecar sidecars[SIDECARS] = {
+    {&crowd, "library overview crowd.prof", "crowd.prof.tseek-overview"},
+    {JSON, "query job.json --follow --from 50us --for 300us", "job.json.tseek-links"},
+};
 
 bool specimen_write(const specimen *kind, uint64_t events, uint64_t seed) {
     generate_request request = {kind->path, seed, events, .tracks = 3, .names = 12};
@@ -111,6 +116,9 @@ static const struct {
     {"counters --format jsonl", NOTHING},
     {"counters --from 20us --every 1ms --by name", NOTHING},
     {"slice -o - --from 105us --for 30ms", NOTHING},
+    {"top --follow --from 50us --for 300us", NOTHING},
+    {"slice -o - --follow --from 50us --for 300us", NOTHING},
+    {"plot -o -", NOTHING},
     {"library overview", NOTHING},
     {"library decode", NOTHING},
     {"library arrow --args", NOTHING},

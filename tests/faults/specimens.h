@@ -24,7 +24,15 @@ extern const size_t specimen_count;
 
 /* It has so many tracks, and so blocks, that its overview needs a pyramid. */
 extern const specimen crowd;
-#define CROWD_PYRAMID "crowd.prof.tseek-overview"
+
+/* A file beside the index that a question builds when it first needs it. */
+typedef struct {
+    const specimen *kind;
+    const char *line, *path;
+} sidecar;
+
+enum { SIDECARS = 2 };
+extern const sidecar sidecars[SIDECARS];
 
 /* LARGE has many blocks and index pages, spills under --memory 1M, and is worth several threads. */
 enum { SMALL = 100, LARGE = 40000 };

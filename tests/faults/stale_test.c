@@ -89,6 +89,18 @@ Test(stale, after_a_change_within_one_tick_of_a_coarse_clock) {
     }
 }
 
+Test(stale, nor_is_the_sidecar_of_an_older_index) {
+    for (const sidecar *each = sidecars; each < sidecars + SIDECARS; each++) {
+        subject_make(each->kind, SMALL);
+        succeed("%s", each->line);
+        tseek_text old = read_file(each->path);
+        cr_assert(specimen_write(each->kind, SMALL, 2));
+        outcome right = succeed("%s --index-dir fresh", each->line);
+        expect_right(run(CALM, "%s", each->line), &right);
+        cr_expect_not(file_holds(each->path, old));
+    }
+}
+
 static void move(const char *from, const char *to) {
     cr_assert_eq(rename(from, to), 0);
 }

@@ -55,6 +55,13 @@ configure_release() {
     configure build-release -DCMAKE_BUILD_TYPE=Release -DTRACESEEK_WERROR=ON "$@"
 }
 
+configure_sanitized() {
+    configure build-sanitize -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-Og -DTRACESEEK_WERROR=ON \
+        -DTRACESEEK_SANITIZE=address,undefined
+    # Without abort_on_error, Criterion passes a test that leaks.
+    export ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
+}
+
 # skip WHAT WHY: says so, or fails where nothing may be skipped.
 skip() {
     printf '\nSKIPPED %s: %s\n' "$1" "$2" >&2

@@ -16,10 +16,7 @@ build_and_test build-release "$@"
 (($#)) || tools/dev python
 
 heading "AddressSanitizer and UndefinedBehaviorSanitizer"
-configure build-sanitize -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-Og -DTRACESEEK_WERROR=ON \
-    -DTRACESEEK_SANITIZE=address,undefined
-# Without abort_on_error, Criterion passes a test that leaks.
-export ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
+configure_sanitized
 build_and_test build-sanitize "$@"
 
 if ((!$#)); then
