@@ -28,6 +28,7 @@ static unsigned ask_at_random(const session *opened, unsigned queries, uint64_t 
     unsigned with_rows = 0;
     for (unsigned i = 0; i < queries; i++) {
         tseek_query query = i ? random_query(opened, random) : (tseek_query){.size = sizeof query};
+        query.flags |= one_in(random, 3) ? TSEEK_QUERY_FOLLOW : 0;
         selection found;
         select_all(opened, &query, &found);
         check_count(opened, query, &found, random);
@@ -35,6 +36,9 @@ static unsigned ask_at_random(const session *opened, unsigned queries, uint64_t 
             check_events(opened, query, &found, random);
         if (!i || is_affordable(&found, random))
             check_top(opened, query, &found, random);
+        if (!i || is_affordable(&found, random))
+            check_counters(opened, query, &found, random);
+        check_slice(opened, query, &found, random);
         if (i % 8 == 0) {
             check_tracks(opened, query, &found, random);
             check_names(opened, query, &found, random);
@@ -90,6 +94,10 @@ SCENARIO(tiny_json_in_disorder, 24, 25, 0, {write_json, 3, 25, 5, 4, 1})
 SCENARIO(json_with_overlaps, 4, 60, 0, {write_json, 4, 3000, 20, 100, 7})
 SCENARIO(long_json, 2, 25, 0, {write_json, 2, 36000, 12, 0, 1})
 SCENARIO(json_of_many_tracks, 2, 25, 0, {write_json, 400, 30, 500, 0, 1})
+
+SCENARIO(a_few_counters, 6, 40, 0, {write_counters, 3, 30, 4, 0, 1})
+SCENARIO(counters_that_come_and_go, 2, 40, 0, {write_counters, 3, 14000, 12, 0, 3})
+SCENARIO(more_series_than_fit_in_memory, 2, 25, 0, {write_counters, 4, 3000, 900, 0, 1})
 
 SCENARIO(stacks, 4, 60, 0, {write_hpctoolkit, 4, 2500, 8, 0, 5})
 SCENARIO(stacks_out_of_order, 4, 60, 0, {write_hpctoolkit, 3, 2500, 40, 200, 1})

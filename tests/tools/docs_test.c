@@ -68,3 +68,12 @@ Test(docs, zsh_completes_every_command_option_and_choice) {
                   " sort -u | diff - <(sort -u <<<\"$OPTIONS\"); offer top | grep -o ':(self.*'",
                   ":(self total count max)\n");
 }
+
+Test(docs, every_task_runs_and_finds_something) {
+    expect_output("sed -n '/^```sh$/,/^```$/{/^```/!p}' \"$SOURCE/docs/tasks.md\" > commands;"
+                  "grep -q slice commands; while read -r line; do"
+                  " bash -e -o pipefail -c \"$line\" >printed </dev/null;"
+                  " case $line in traceseek-generate* | *' -o '*) ;;"
+                  " *) [ $(wc -l <printed) -gt 1 ] || echo \"$line\";; esac; done < commands",
+                  "");
+}

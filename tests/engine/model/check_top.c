@@ -117,13 +117,21 @@ static int64_t clipped(const model_event *event, window in) {
     return (int64_t)TS_MAX(TS_MIN(event->end, in.to) - TS_MAX(event->start, in.from), 0);
 }
 
+/* Work that is followed is not clipped, and nor are its children within it. */
+static window window_of(const selection *found, uint32_t trace, const model_event *event) {
+    return launch_of(found, trace, event) == LAUNCHED_INSIDE ? (window){event->start, event->end}
+                                                             : found->windows[trace];
+}
+
 /* By event: the clipped time of its direct child spans, selected or not. */
-static int64_t *time_in_children(const model_trace *trace, window in) {
+static int64_t *time_in_children(const model_trace *trace, const selection *found,
+                                 uint32_t number) {
     int64_t *times = must_allocate(trace->events.count * sizeof *times);
     for (size_t i = 0; i < trace->events.count; i++) {
         const model_event *child = &trace->events.items[i];
         if (child->kind == TS_SPAN && child->parent != TS_NONE)
-            times[child->parent] += clipped(child, in);
+            times[child->parent] +=
+                clipped(child, window_of(found, number, &trace->events.items[child->parent]));
     }
     return times;
 }
@@ -165,7 +173,7 @@ static int compare_rows(const void *a, const void *b) {
 static void work_out(const session *opened, const tseek_query *query, const selection *found) {
     int64_t *in_children[MOST_SESSION_TRACES] = {0};
     for (uint32_t i = 0; i < opened->count; i++)
-        in_children[i] = time_in_children(&opened->traces[i].model, found->windows[i]);
+        in_children[i] = time_in_children(&opened->traces[i].model, found, i);
     for (size_t i = 0; i < found->rows.count; i++) {
         const session_row *row = &found->rows.items[i];
         const model_trace *trace = &opened->traces[row->trace].model;
@@ -173,7 +181,7 @@ static void work_out(const session *opened, const tseek_query *query, const sele
         if ((event->kind != TS_SPAN && event->kind != TS_SAMPLE) ||
             (trace->tracks.items[event->track].async && !query->tracks.count))
             continue;
-        int64_t time = clipped(event, found->windows[row->trace]);
+        int64_t time = clipped(event, window_of(found, row->trace, event));
         add_event(opened, row, time, time - in_children[row->trace][event - trace->events.items]);
     }
     for (uint32_t i = 0; i < opened->count; i++)

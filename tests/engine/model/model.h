@@ -18,8 +18,9 @@ typedef struct {
     int64_t value;  /* of a counter; or the context of a sample, if it has one */
     const char *cat;
     uint32_t track, name, depth;
-    uint32_t parent;  /* an event, or TS_NONE */
-    uint32_t callers; /* a frame, or TS_NONE */
+    uint32_t parent;      /* an event, or TS_NONE */
+    uint32_t callers;     /* a frame, or TS_NONE */
+    uint32_t correlation; /* ties GPU work to its launches; 0: none */
     ts_kind kind;
     bool unfinished;
 } model_event;
@@ -47,7 +48,7 @@ typedef struct model_shape model_shape;
 /* Fills in the trace, and writes it under this name in the test's folder. */
 typedef void model_writer(model_trace *trace, const model_shape *shape, const char *name,
                           uint64_t *random);
-model_writer write_easy, write_json, write_hpctoolkit, write_symbian;
+model_writer write_easy, write_json, write_hpctoolkit, write_symbian, write_counters;
 
 struct model_shape {
     model_writer *write;
@@ -61,6 +62,10 @@ void model_release(model_trace *trace);
 
 static inline int64_t duration(const model_event *event) {
     return event->end - event->start;
+}
+
+static inline bool is_launch(const model_event *event) {
+    return event->cat && strcmp(event->cat, "cuda_runtime") == 0;
 }
 
 const char *kind_text(ts_kind kind);

@@ -128,6 +128,18 @@ static bool overlaps(const model_event *event, window in) {
            (event->end > in.from || event->start >= in.from);
 }
 
+static uint8_t *find_launches(const model_trace *trace, window in) {
+    const model_event *events = trace->events.items, *end = events + trace->events.count;
+    size_t greatest = 0;
+    for (const model_event *event = events; event < end; event++)
+        greatest = TS_MAX(greatest, event->correlation);
+    uint8_t *launches = must_allocate(greatest + 1);
+    for (const model_event *event = events; event < end; event++)
+        if (is_launch(event) && launches[event->correlation] != LAUNCHED_INSIDE)
+            launches[event->correlation] = overlaps(event, in) ? LAUNCHED_INSIDE : LAUNCHED_OUTSIDE;
+    return launches;
+}
+
 void select_all(const session *opened, const tseek_query *query, selection *found) {
     *found = (selection){0};
     bool any_window = false, under[MODEL_NAMES] = {0};
@@ -137,23 +149,33 @@ void select_all(const session *opened, const tseek_query *query, selection *foun
         found->status = TSEEK_E_NOT_FOUND;
         return;
     }
+    for (uint32_t i = 0; query->flags & TSEEK_QUERY_FOLLOW && i < opened->count; i++)
+        found->launches[i] = find_launches(&opened->traces[i].model, found->windows[i]);
     select_names(opened, query, found->names);
     match_names(opened, query, query->under, under);
     for (size_t i = 0; i < opened->rows.count; i++) {
         const session_row *row = &opened->rows.items[i];
         const model_event *event = row->event;
-        if (overlaps(event, found->windows[row->trace]) && found->names[event->name] &&
+        window in = found->windows[row->trace];
+        int launch = launch_of(found, row->trace, event);
+        bool inside = launch == NO_LAUNCH ? overlaps(event, in) : launch == LAUNCHED_INSIDE;
+        bool earlier = event->kind == TS_COUNTER && event->start < in.from && in.from <= in.to &&
+                       in.from <= opened->traces[row->trace].model.end;
+        if ((inside || earlier) && found->names[event->name] &&
             found->tracks[row->trace][event->track] && duration(event) >= query->min_dur &&
             (!query->levels || event->depth < query->levels) &&
             (!query->kinds.count || is_listed(query->kinds, kind_text(event->kind))) &&
             (!query->cats.count || has_cat(query->cats, event->cat)) &&
             (!query->under.count || is_under(&opened->traces[row->trace].model, event, under)))
-            MUST_PUSH(&found->rows, *row);
+            MUST_PUSH(inside ? &found->rows : &found->earlier, *row);
     }
 }
 
 void selection_release(selection *found) {
-    for (size_t i = 0; i < MOST_SESSION_TRACES; i++)
+    for (size_t i = 0; i < MOST_SESSION_TRACES; i++) {
         free(found->tracks[i]);
+        free(found->launches[i]);
+    }
+    free(found->earlier.items);
     free(found->rows.items);
 }

@@ -54,9 +54,19 @@ typedef struct {
     tseek_status status;
     window windows[MOST_SESSION_TRACES]; /* on each file's own clock */
     bool *tracks[MOST_SESSION_TRACES];
-    bool names[MODEL_NAMES]; /* that pass `names`, `grep` and `exclude` */
-    session_rows rows;       /* all that are selected, by start */
+    bool names[MODEL_NAMES];                /* that pass `names`, `grep` and `exclude` */
+    session_rows rows;                      /* all that are selected, by start */
+    session_rows earlier;                   /* counters that would be, but come before the window */
+    uint8_t *launches[MOST_SESSION_TRACES]; /* by correlation: NO_LAUNCH and so on */
 } selection;
+
+enum { NO_LAUNCH, LAUNCHED_OUTSIDE, LAUNCHED_INSIDE };
+
+/* NO_LAUNCH for all but GPU work that is followed. */
+static inline int launch_of(const selection *found, uint32_t trace, const model_event *event) {
+    return found->launches[trace] && !is_launch(event) ? found->launches[trace][event->correlation]
+                                                       : NO_LAUNCH;
+}
 
 /* Tries every filter on every event. */
 void select_all(const session *opened, const tseek_query *query, selection *found);

@@ -5,6 +5,15 @@
 
 enum { FIRST_TID = 8 };
 
+/* Work runs a little after its launch. A correlation may have several launches, or none. */
+static void tie_to_gpu(model_event *call, const model_shape *shape, size_t number, int64_t start) {
+    uint32_t period = (uint32_t)((call->start - start) / shape->tick / 16);
+    if (call->kind != TS_SPAN || number % 5 > 1)
+        return;
+    call->cat = number % 15 ? call->cat : "cuda_runtime";
+    call->correlation = 1 + (is_launch(call) ? period + 2 : period);
+}
+
 static void add_thread(model_trace *trace, const model_shape *shape, uint32_t tid, int64_t start,
                        uint64_t *random) {
     static const char *const cats[] = {NULL, "cpu", "cpu", "gpu", "cpu,gpu"};
@@ -13,6 +22,7 @@ static void add_thread(model_trace *trace, const model_shape *shape, uint32_t ti
     for (model_event *call = calls.items; call < calls.items + calls.count; call++) {
         call->cat = cats[random_below(random, TS_COUNT_OF(cats))];
         call->unfinished = call->kind == TS_SPAN && one_in(random, 2 * shape->events);
+        tie_to_gpu(call, shape, (size_t)(call - calls.items), start);
         if (call->unfinished)
             call->end = call->start;
         MUST_PUSH(&trace->events, *call);
@@ -63,6 +73,8 @@ static void put_event(ts_buffer *file, const model_event *event, bool async) {
         begin_record(file, event->kind == TS_SPAN ? 'X' : 'i', event->start, event);
         if (event->kind == TS_SPAN && !event->unfinished)
             put_time(file, "dur", event->end - event->start);
+        if (event->correlation)
+            ts_put_format(file, ",\"args\":{\"correlation\":%u}", event->correlation);
     }
     ts_put_string(file, "},\n");
 }

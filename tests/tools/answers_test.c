@@ -1,0 +1,63 @@
+/* counters, slice and --follow, as a user meets them. */
+#include "tests/tools/shell.h"
+
+SHELL_SUITE(answers);
+
+#define KINETO "traceseek-generate kineto gpu.json --events 60k;"
+
+Test(answers, counters_mix_integers_and_doubles_exactly) {
+    expect_output("printf '{\"ph\":\"C\",\"name\":\"m\",\"ts\":%s,\"args\":{\"a\":%s}}' 0 -1 "
+                  "1e6 18446744073709551615 2e6 9007199254740993 2.5e6 9007199254740992.0 "
+                  "3e6 0.5 3e6 1 > m.json;"
+                  "traceseek counters m.json --from 1s --every 1s --format csv | cut -d, -f4-9,11",
+                  "start,count,first,last,min,max,delta\n"
+                  "1000000000,1,18446744073709551615,18446744073709551615,18446744073709551615,"
+                  "18446744073709551615,18446744073709551616\n"
+                  "2000000000,2,9007199254740993,9007199254740992.0,9007199254740992.0,"
+                  "9007199254740993,-1.843773687445481e+19\n"
+                  "3000000000,2,0.5,1,0.5,1,-9007199254740991.0\n");
+    expect_failure("traceseek counters m.json --by track", 2, "name");
+}
+
+Test(answers, the_record_before_a_window_costs_a_few_blocks) {
+    expect_output("traceseek-generate prox run.stats --events 600k;"
+                  "for verb in counters 'slice -o out.json'; do"
+                  " traceseek $verb run.stats --from end-1s --for 50ms --stats 2>&1 >/dev/null |"
+                  " grep -cE '\"blocks_decoded\":[1-5],\"blocks\":[0-9]{3}'; done",
+                  "1\n1\n");
+}
+
+Test(answers, a_slice_may_be_gzipped) {
+    expect_output("traceseek slice game.prof -o a.json; traceseek slice game.prof -o a.json.gz;"
+                  "gzip -dc a.json.gz | cmp - a.json; for trace in game.prof a.json.gz; do"
+                  " traceseek query $trace --absolute --args --format csv | cut -d, -f1,2,4- | "
+                  "cksum; done | uniq -d |"
+                  " wc -l",
+                  "1\n");
+}
+
+Test(answers, a_member_too_large_for_the_memory_is_reported) {
+    expect_output("printf '{\"big\":\"%0200000d\",\"traceEvents\":[]}' 0 > big.json;"
+                  "traceseek slice big.json --memory 1M -o - 2>&1 | grep -c 'big.json: byte 1: ';"
+                  "traceseek slice big.json -o - | wc -c",
+                  "1\n200030\n");
+}
+
+Test(answers, a_window_on_gpu_work_mentions_follow) {
+    expect_output(KINETO "mentions() { traceseek \"$@\" -o out 2>&1 | grep -c -e --follow || :; };"
+                         "for verb in top slice; do mentions $verb gpu.json --for 1ms;"
+                         " mentions $verb gpu.json --for 1ms --follow; mentions $verb gpu.json;"
+                         " mentions $verb game.prof --for 1ms; done | xargs",
+                  "1 0 0 0 1 0 0 0\n");
+}
+
+Test(answers, links_are_made_once_and_again_if_they_are_damaged_or_stale) {
+    expect_output(KINETO
+                  "ask() { traceseek query gpu.json --from 2ms --for 1ms --cat kernel --count"
+                  " --follow --stats 2>stats >>counts; grep -c '\"blocks_decoded\":.,' stats"
+                  " || :; };"
+                  "{ ask; ask; truncate -s 100 gpu.json.tseek-links; ask; ask;"
+                  " traceseek index --force gpu.json >/dev/null; ask; } | xargs;"
+                  "uniq counts | grep -c '^[1-9]'",
+                  "0 1 0 1 0\n1\n");
+}
