@@ -5,15 +5,51 @@ static long double exactly(ts_number number) {
     return number.type == TS_INTEGER ? (long double)number.integer : number.real;
 }
 
-bool ts_level_is_below_other(ts_level a, ts_level b) {
+static bool is_below(ts_level a, ts_level b) {
+    if (a.type == TS_VALUE_DOUBLE && b.type == TS_VALUE_DOUBLE)
+        return ts_level_real(a) < ts_level_real(b);
     return exactly(ts_level_number(a)) < exactly(ts_level_number(b));
+}
+
+static bool is_before(const ts_point *a, const ts_point *b) {
+    return a->time < b->time || (a->time == b->time && a->place < b->place);
+}
+
+static void extend(ts_course *course, const ts_point *first, const ts_point *last, uint64_t count) {
+    if (!course->count || is_before(first, &course->first))
+        course->first = *first;
+    if (!course->count || !is_before(last, &course->last))
+        course->last = *last;
+    course->count += count;
+}
+
+static void widen(ts_course *course, ts_level least, ts_level most, uint64_t numbers) {
+    if (!course->numbers || is_below(least, course->least))
+        course->least = least;
+    if (!course->numbers || is_below(course->most, most))
+        course->most = most;
+    course->numbers += numbers;
+}
+
+void ts_course_add(ts_course *course, ts_point point) {
+    extend(course, &point, &point, 1);
+    ts_level level = point.level;
+    if (level.type == TS_VALUE_NONE)
+        return;
+    widen(course, level, level, 1);
+    if (level.type == TS_VALUE_DOUBLE)
+        course->real_sum += ts_level_real(level);
+    else if (level.type == TS_VALUE_SIGNED)
+        course->integer_sum += (int64_t)level.bits;
+    else
+        course->integer_sum += level.bits;
 }
 
 void ts_course_join(ts_course *course, const ts_course *other) {
     if (other->count)
-        ts_course_extend(course, &other->first, &other->last, other->count);
+        extend(course, &other->first, &other->last, other->count);
     if (other->numbers)
-        ts_course_widen(course, other->least, other->most, other->numbers);
+        widen(course, other->least, other->most, other->numbers);
     course->integer_sum += other->integer_sum;
     course->real_sum += other->real_sum;
 }

@@ -50,51 +50,23 @@ static inline ts_number ts_level_number(ts_level level) {
     return ts_number_of(&(ts_event){.value = level.bits, .traits = (uint8_t)level.type});
 }
 
-/* For two numbers of different types. */
-bool ts_level_is_below_other(ts_level a, ts_level b);
+void ts_course_add(ts_course *course, ts_point point);
 
-static TS_ALWAYS_INLINE bool ts_level_is_below(ts_level a, ts_level b) {
-    if (TS_UNLIKELY(a.type != b.type))
-        return ts_level_is_below_other(a, b);
-    return a.type == TS_VALUE_SIGNED     ? (int64_t)a.bits < (int64_t)b.bits
-           : a.type == TS_VALUE_UNSIGNED ? a.bits < b.bits
-                                         : ts_level_real(a) < ts_level_real(b);
-}
-
-static TS_ALWAYS_INLINE bool ts_point_is_before(const ts_point *a, const ts_point *b) {
-    return a->time < b->time || (a->time == b->time && a->place < b->place);
-}
-
-static TS_ALWAYS_INLINE void ts_course_extend(ts_course *course, const ts_point *first,
-                                              const ts_point *last, uint64_t count) {
-    if (!course->count || ts_point_is_before(first, &course->first))
-        course->first = *first;
-    if (!course->count || !ts_point_is_before(last, &course->last))
-        course->last = *last;
-    course->count += count;
-}
-
-static TS_ALWAYS_INLINE void ts_course_widen(ts_course *course, ts_level least, ts_level most,
-                                             uint64_t numbers) {
-    if (!course->numbers || ts_level_is_below(least, course->least))
-        course->least = least;
-    if (!course->numbers || ts_level_is_below(course->most, most))
-        course->most = most;
-    course->numbers += numbers;
-}
-
-static TS_ALWAYS_INLINE void ts_course_add(ts_course *course, ts_point point) {
-    ts_course_extend(course, &point, &point, 1);
-    ts_level level = point.level;
-    if (level.type == TS_VALUE_NONE)
-        return;
-    ts_course_widen(course, level, level, 1);
-    if (level.type == TS_VALUE_DOUBLE)
-        course->real_sum += ts_level_real(level);
-    else if (level.type == TS_VALUE_SIGNED)
-        course->integer_sum += (int64_t)level.bits;
-    else
-        course->integer_sum += level.bits;
+/* The same for the usual record: the latest, and an integer of the type of those before. Otherwise
+ * it does nothing, and gives false. */
+static TS_ALWAYS_INLINE bool ts_course_add_usual(ts_course *course, int64_t time, uint64_t place,
+                                                 uint64_t bits, uint64_t type) {
+    if (type - TS_VALUE_SIGNED > 1 || type != course->least.type || type != course->most.type ||
+        time <= course->last.time)
+        return false;
+    uint64_t sign = (uint64_t)(type == TS_VALUE_SIGNED) << 63, order = bits ^ sign;
+    course->count++;
+    course->numbers++;
+    course->last = (ts_point){time, place, {bits, type}};
+    course->least.bits = TS_MIN(course->least.bits ^ sign, order) ^ sign;
+    course->most.bits = TS_MAX(course->most.bits ^ sign, order) ^ sign;
+    course->integer_sum += (ts_int128)order - sign;
+    return true;
 }
 
 void ts_course_join(ts_course *course, const ts_course *other);

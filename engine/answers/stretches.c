@@ -145,10 +145,11 @@ static void add_rows(const ts_stretches *rows, gatherer *own, const ts_batch *so
         size_t position = (size_t)(ts_tally_cell(&own->keys, key) - own->keys.cells.items);
         if (TS_UNLIKELY(position == own->courses.count))
             own->courses.items[own->courses.count++] = (ts_course){0};
-        ts_course_add(&own->courses.items[position],
-                      ts_point_of(batch.start[row], has_place ? batch.place[row] : 0,
-                                  has_value ? batch.value[row] : 0,
-                                  has_value ? batch.traits[row] : 0));
+        ts_course *course = &own->courses.items[position];
+        uint64_t place = has_place ? batch.place[row] : 0, value = has_value ? batch.value[row] : 0;
+        uint8_t type = has_value ? batch.traits[row] & TS_VALUE_MASK : TS_VALUE_NONE;
+        if (TS_UNLIKELY(!ts_course_add_usual(course, batch.start[row], place, value, type)))
+            ts_course_add(course, ts_point_of(batch.start[row], place, value, type));
     }
 }
 
