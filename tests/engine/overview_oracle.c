@@ -51,7 +51,7 @@ static void add_frames(drawing *out, shape sample, tseek_text stack, uint64_t le
 }
 
 static void add_rows(drawing *out, const tseek_result *result, size_t rows, uint64_t levels) {
-#define COLUMN(name) *name = tseek_column_named(result, #name)
+#define COLUMN(name) *(name) = tseek_column_named(result, #name)
     const tseek_column COLUMN(trace), COLUMN(track), COLUMN(kind), COLUMN(depth), COLUMN(start),
         COLUMN(dur), COLUMN(name), COLUMN(merged), COLUMN(min), COLUMN(max), COLUMN(value),
         COLUMN(stack), COLUMN(from), COLUMN(to);

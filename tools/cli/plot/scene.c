@@ -167,7 +167,7 @@ static lane_kind kind_named(tseek_text name) {
     return LANE_SPAN;
 }
 
-#define COLUMN(name) *name = tseek_column_named(reply->result, #name)
+#define COLUMN(name) *(name) = tseek_column_named(reply->result, #name)
 #define AT(type, column) (((const type *)(column)->values)[row])
 
 static void collect_marks(answer *reply) {
