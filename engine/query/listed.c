@@ -20,11 +20,14 @@ tseek_status ts_list_block(ts_scanner *scanner, uint32_t block, ts_listed_rows *
     const ts_batch batch = scanner->decoder.batch;
     const ts_selection *selection = scanner->judge.selection;
     const uint8_t *keep = scanner->keep.items, *keep_end = keep + batch.count;
-    if (!TS_RESERVE(rows, batch.count))
+    size_t count = 0;
+    for (size_t row = 0; row < batch.count; row++)
+        count += keep[row];
+    if (!TS_RESERVE(rows, count))
         return ts_fail_memory(scanner->judge.error);
     uint64_t number = (uint64_t)(selection - scanner->judge.plan->selections), where = 0;
     uint32_t ranked_track = TS_NONE;
-    size_t count = 0;
+    count = 0;
     for (const uint8_t *kept = keep; kept < keep_end; kept++) {
         /* Rows are kept nearly all or nearly none. */
         if (!*kept && !(kept = memchr(kept, 1, (size_t)(keep_end - kept))))

@@ -2,20 +2,15 @@
 #ifndef TS_LISTING_H
 #define TS_LISTING_H
 
-#include "engine/query/frontier.h"
-#include "engine/query/listed.h"
+#include "engine/query/slabs.h"
 
 typedef struct {
-    const ts_plan *plan;
+    ts_slabs slabs;
     ts_listing_order order;
-    ts_frontier frontier;
-    ts_scanner scanner;
-    ts_listed_rows rows;
-    TS_ARRAY(ts_ranked) ranks;
-    TS_ARRAY(ts_ranked) heap; /* of open runs, each ranked by its next row */
-    size_t open_bytes;
-    ts_sorter *sorter; /* once there is one, it has all that is not in an open run */
-    bool first_given;
+    size_t next;                   /* in the slab */
+    TS_ARRAY(ts_ranked) repeating; /* a heap of copies of rows that have events left */
+    ts_listed given;
+    bool slabs_ended;
 } ts_listing;
 
 /* `limit` is a hint: the caller will stop after so many events (0: it may want all). Close it even
@@ -24,8 +19,18 @@ tseek_status ts_listing_open(ts_listing *listing, const ts_plan *plan, ts_listin
                              uint64_t limit, tseek_error *error);
 void ts_listing_close(ts_listing *listing);
 
+tseek_status ts_listing_next_slowly(ts_listing *listing, const ts_listed **row, tseek_error *error);
+
 /* The next event or TSEEK_END. The row is valid until the next call. Of a repeated row, only the
  * first event is meant: the others follow in their turn. */
-tseek_status ts_listing_next(ts_listing *listing, const ts_listed **row, tseek_error *error);
+static inline tseek_status ts_listing_next(ts_listing *listing, const ts_listed **row,
+                                           tseek_error *error) {
+    const ts_row_refs *slab = &listing->slabs.slab;
+    if (TS_UNLIKELY(listing->next == slab->count || listing->repeating.count ||
+                    slab->items[listing->next].row->event.repeat > 1))
+        return ts_listing_next_slowly(listing, row, error);
+    *row = slab->items[listing->next++].row;
+    return TSEEK_OK;
+}
 
 #endif

@@ -6,6 +6,7 @@
 #include "tools/cli/signals.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -81,6 +82,9 @@ static void occupy_standard_streams(void) {
 int main(int argc, char **argv) {
     occupy_standard_streams();
     unsetenv("POSIXLY_CORRECT"); /* popt would take every word after the trace for a trace */
+    /* Each question of `batch` frees its buffers; without this, the next faults them in again. */
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
     signals_install();
     request asked = {0};
     problem why = {0};
