@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     uint64_t key;
     tseek_text track, label;
+    uint64_t to_shown_time;
 } cached_track;
 
 typedef struct {
@@ -56,34 +57,29 @@ static tseek_status start_events(tseek_result *result, const tseek_query *query,
                            query->limit, error);
 }
 
-static uint64_t cache_key(const ts_selection *selection, uint32_t id) {
-    return (uint64_t)(selection->position + 1) << 32 | id;
+static uint64_t cache_key(size_t selection, uint32_t id) {
+    return (uint64_t)(selection + 1) << 32 | id;
 }
 
-static TS_ALWAYS_INLINE tseek_status set_name(tseek_result *result, tseek_column *column,
-                                              const ts_selection *selection, uint32_t id,
-                                              tseek_error *error) {
-    cached_name *cached =
-        &((events *)result->state)->names[(id + selection->position * 61) % CACHED_NAMES];
+static TS_ALWAYS_INLINE tseek_status find_name(const ts_plan *plan, events *out, size_t selection,
+                                               uint32_t id, tseek_text *text, tseek_error *error) {
+    cached_name *cached = &out->names[(id + selection * 61) % CACHED_NAMES];
     if (TS_UNLIKELY(cached->key != cache_key(selection, id))) {
-        TS_TRY(ts_index_name(&selection->member->index, id, &cached->text, error));
+        TS_TRY(ts_index_name(&plan->selections[selection].member->index, id, &cached->text, error));
         cached->key = cache_key(selection, id);
     }
-    ts_set_text(result, column, cached->text);
+    *text = cached->text;
     return TSEEK_OK;
 }
 
-static tseek_status set_track(tseek_result *result, const ts_selection *selection, uint32_t id,
-                              tseek_error *error) {
-    events *out = result->state;
-    cached_track *cached = &out->tracks[(id + selection->position * 11) % CACHED_TRACKS];
-    if (TS_UNLIKELY(cached->key != cache_key(selection, id))) {
-        ts_track track;
-        TS_TRY(ts_index_track(&selection->member->index, id, &track, error));
-        *cached = (cached_track){cache_key(selection, id), track.key, track.label};
-    }
-    ts_set_text(result, out->track, cached->track);
-    ts_set_text(result, out->label, cached->label);
+static tseek_status cache_track(const ts_plan *plan, size_t selection, uint32_t id,
+                                cached_track *cached, tseek_error *error) {
+    ts_member *member = plan->selections[selection].member;
+    ts_track track;
+    TS_TRY(ts_index_track(&member->index, id, &track, error));
+    int64_t start = member->index.facts.extent.start;
+    *cached = (cached_track){cache_key(selection, id), track.key, track.label,
+                             (uint64_t)ts_shown_time(plan, member, start) - (uint64_t)start};
     return TSEEK_OK;
 }
 
@@ -115,32 +111,54 @@ static tseek_status set_details(tseek_result *result, const ts_selection *select
                           : TSEEK_OK;
 }
 
+/* Fills the columns that only some rows, or only some questions, have. */
+static tseek_status set_extras(tseek_result *result, const ts_listed *row, tseek_error *error) {
+    events *out = result->state;
+    const ts_selection *selection = ts_listed_selection(&result->plan, row);
+    ts_set_trace(result, out->trace, selection->member);
+    if (row->event.traits)
+        TS_TRY(set_traits(result, selection, &row->event, error));
+    return out->args ? set_details(result, selection, &row->event, error) : TSEEK_OK;
+}
+
+/* The loop keeps its row number and its columns to itself, where stores cannot alias them. */
 static tseek_status fill_events(tseek_result *result, tseek_error *error) {
     events *out = result->state;
-    for (; ts_result_has_room(result); result->rows++) {
-        const ts_listed *row;
-        tseek_status status = ts_listing_next(&out->listing, &row, error);
-        if (status != TSEEK_OK)
-            return status;
+    const ts_plan *plan = &result->plan;
+    int64_t *start = (int64_t *)out->start->values, *dur = (int64_t *)out->dur->values,
+            *depth = (int64_t *)out->depth->values;
+    tseek_text *track = (tseek_text *)out->track->values, *label = (tseek_text *)out->label->values,
+               *kind = (tseek_text *)out->kind->values, *name = (tseek_text *)out->name->values,
+               *cat = (tseek_text *)out->cat->values;
+    bool *has_cat = (bool *)out->cat->present, always_extras = out->trace || out->args;
+    size_t at = result->rows, room = result->room;
+    tseek_status status = TSEEK_OK;
+    const ts_listed *row;
+    for (; at < room && (status = ts_listing_next(&out->listing, &row, error)) == TSEEK_OK; at++) {
         const ts_event *event = &row->event;
-        const ts_selection *selection = ts_listed_selection(&result->plan, row);
-        if (out->trace)
-            ts_set_trace(result, out->trace, selection->member);
-        ts_set_int(result, out->start,
-                   ts_shown_time(&result->plan, selection->member, event->start));
-        ts_set_int(result, out->dur, event->end - event->start);
-        ts_set_text(result, out->kind, ts_kind_names[event->kind]);
-        ts_set_int(result, out->depth, event->depth);
-        TS_TRY(set_track(result, selection, event->track, error));
-        TS_TRY(set_name(result, out->name, selection, event->name, error));
-        if (event->cat != TS_NONE)
-            TS_TRY(set_name(result, out->cat, selection, event->cat, error));
-        if (event->traits)
-            TS_TRY(set_traits(result, selection, event, error));
-        if (out->args)
-            TS_TRY(set_details(result, selection, event, error));
+        size_t selection = row->where >> TS_WHERE_SELECTION;
+        cached_track *own = &out->tracks[(event->track + selection * 11) % CACHED_TRACKS];
+        if (TS_UNLIKELY(own->key != cache_key(selection, event->track)))
+            TS_TRY(cache_track(plan, selection, event->track, own, error));
+        TS_TRY(find_name(plan, out, selection, event->name, &name[at], error));
+        start[at] = (int64_t)((uint64_t)event->start + own->to_shown_time);
+        dur[at] = event->end - event->start;
+        depth[at] = event->depth;
+        kind[at] = ts_kind_names[event->kind];
+        track[at] = own->track;
+        label[at] = own->label;
+        if (event->cat != TS_NONE) {
+            TS_TRY(find_name(plan, out, selection, event->cat, &cat[at], error));
+            has_cat[at] = true;
+        }
+        if (always_extras || event->traits) {
+            result->rows = at;
+            TS_TRY(set_extras(result, row, error));
+            room = ts_result_has_room(result) ? room : at;
+        }
     }
-    return TSEEK_OK;
+    result->rows = at;
+    return status;
 }
 
 static void release_events(void *state) {
