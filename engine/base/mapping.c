@@ -8,6 +8,7 @@
 enum {
     QUEUE_SIZE = 1024,
     MOST_MAPPINGS = 20000, /* a process may have 65,530, and the host program needs some */
+    MOST_DESCRIPTORS = 8,
     DROPS_PER_SWEEP = 512,
 };
 
@@ -18,7 +19,7 @@ typedef struct {
 
 struct ts_residency {
     pthread_mutex_t lock;
-    size_t budget, held, mappings;
+    size_t budget, held, mappings, descriptors;
     size_t oldest, next; /* positions in the queue, which only grow */
     resident_chunk queue[QUEUE_SIZE];
 };
@@ -29,6 +30,7 @@ ts_residency *ts_residency_open(size_t budget) {
         return NULL;
     pthread_mutex_init(&residency->lock, NULL);
     residency->budget = TS_MAX(budget, (size_t)4 << TS_CHUNK_SHIFT);
+    residency->descriptors = 0;
     residency->held = residency->mappings = residency->oldest = residency->next = 0;
     return residency;
 }
@@ -37,6 +39,14 @@ void ts_residency_close(ts_residency *residency) {
     if (residency)
         pthread_mutex_destroy(&residency->lock);
     free(residency);
+}
+
+bool ts_residency_claim_descriptor(ts_residency *residency) {
+    pthread_mutex_lock(&residency->lock);
+    bool granted = residency->descriptors < MOST_DESCRIPTORS;
+    residency->descriptors += granted;
+    pthread_mutex_unlock(&residency->lock);
+    return granted;
 }
 
 /* Gives the chunk's size, and where it begins in its mapping. */

@@ -18,14 +18,17 @@
 #define COPY_VIEWS 1
 #endif
 
+#define MOST_FETCHED (128 * TS_KIB)
+
 typedef enum { UNREAD, MAPPED, UNMAPPABLE } source_state;
 
 struct ts_source {
     ts_stamp stamp;
     ts_residency *residency;
-    pthread_mutex_t lock; /* over the step out of UNREAD */
+    pthread_mutex_t lock; /* over the step out of UNREAD, and the opening of `file` */
     _Atomic source_state state;
     atomic_bool bulk;
+    atomic_int file; /* kept for ts_source_fetch(), or -1 */
     ts_mapping mapping;
     ts_gzip *gzip;
     const char *shown;
@@ -39,6 +42,7 @@ tseek_status ts_source_open(ts_path path, const ts_stamp *stamp, ts_residency *r
     if (!source)
         return ts_fail_memory(error);
     source->stamp = *stamp;
+    source->file = -1;
     source->residency = residency;
     pthread_mutex_init(&source->lock, NULL);
     memcpy(source->path, path.full, path_size);
@@ -50,6 +54,8 @@ void ts_source_close(ts_source *source) {
     if (!source)
         return;
     ts_gzip_close(source->gzip);
+    if (source->file >= 0)
+        close(source->file);
     ts_mapping_close(&source->mapping);
     pthread_mutex_destroy(&source->lock);
     free(source);
@@ -72,7 +78,7 @@ ts_gzip *ts_source_gzip(const ts_source *source) {
 }
 
 bool ts_source_was_read(const ts_source *source) {
-    return source->state != UNREAD;
+    return source->state != UNREAD || source->file >= 0;
 }
 
 static tseek_status fail_changed(const ts_source *source, tseek_error *error) {
@@ -99,7 +105,6 @@ tseek_status ts_source_check(const ts_source *source, tseek_error *error) {
     return has_stamp(source, &status) ? TSEEK_OK : fail_changed(source, error);
 }
 
-/* No descriptor is kept, since a trace may have more files than a process may open. */
 static tseek_status open_unchanged(const ts_source *source, int *file, tseek_error *error) {
     *file = ts_open(source->path, O_RDONLY, 0);
     if (*file < 0)
@@ -143,15 +148,18 @@ static tseek_status make_room(ts_buffer *spare, size_t size, tseek_error *error)
     return ts_buffer_reserve(spare, size) ? TSEEK_OK : ts_fail_memory(error);
 }
 
-static tseek_status read_copy(const ts_source *source, uint64_t offset, size_t size, uint8_t *copy,
-                              tseek_error *error) {
-    int file;
-    TS_TRY(open_unchanged(source, &file, error));
+static tseek_status read_copy(const ts_source *source, uint64_t offset, size_t size,
+                              ts_buffer *spare, tseek_error *error) {
+    TS_TRY(make_room(spare, size, error));
+    int kept = source->file, file = kept;
+    if (kept < 0)
+        TS_TRY(open_unchanged(source, &file, error));
     tseek_status status = TSEEK_OK;
-    if (!ts_read_at(file, offset, copy, size))
+    if (!ts_read_at(file, offset, spare->data, size))
         status = errno == ENODATA ? fail_changed(source, error)
                                   : ts_fail_errno(error, source->shown, "read it");
-    close(file);
+    if (kept < 0)
+        close(file);
     return status;
 }
 
@@ -176,8 +184,7 @@ static tseek_status view_file(void *context, uint64_t offset, size_t size, ts_bu
         bytes = memcpy(spare->data, bytes, size);
 #endif
     } else {
-        TS_TRY(make_room(spare, size, error));
-        TS_TRY(read_copy(source, offset, size, spare->data, error));
+        TS_TRY(read_copy(source, offset, size, spare, error));
         bytes = spare->data;
     }
     *view = (ts_cursor){.base = bytes, .size = size};
@@ -199,6 +206,33 @@ tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_
     TS_TRY(status);
 #endif
     *view = (ts_cursor){.base = (const uint8_t *)ts_buffer_text(spare).bytes, .size = spare->size};
+    return TSEEK_OK;
+}
+
+static tseek_status keep_open(ts_source *source, tseek_error *error) {
+    if (source->file >= 0 || !ts_residency_claim_descriptor(source->residency))
+        return TSEEK_OK;
+    int file;
+    TS_TRY(open_unchanged(source, &file, error));
+    posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);
+    source->file = file;
+    return TSEEK_OK;
+}
+
+tseek_status ts_source_fetch(ts_source *source, uint64_t offset, size_t size, ts_buffer *spare,
+                             ts_cursor *view, tseek_error *error) {
+    bool suits = !source->gzip && offset < source->stamp.size && size && size <= MOST_FETCHED;
+    if (suits && TS_UNLIKELY(source->file < 0)) {
+        pthread_mutex_lock(&source->lock);
+        tseek_status status = keep_open(source, error);
+        pthread_mutex_unlock(&source->lock);
+        TS_TRY(status);
+    }
+    if (!suits || source->file < 0)
+        return ts_source_view(source, offset, size, spare, view, error);
+    size = TS_MIN(size, source->stamp.size - offset);
+    TS_TRY(read_copy(source, offset, size, spare, error));
+    *view = (ts_cursor){.base = spare->data, .size = size};
     return TSEEK_OK;
 }
 

@@ -34,6 +34,11 @@ ts_gzip *ts_source_gzip(const ts_source *source);
 tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_buffer *spare,
                             ts_cursor *view, tseek_error *error);
 
+/* The same for a look-up's few scattered bytes. Copying those costs less than mapping their pages
+ * and dropping them again, and takes one request to the disk. */
+tseek_status ts_source_fetch(ts_source *source, uint64_t offset, size_t size, ts_buffer *spare,
+                             ts_cursor *view, tseek_error *error);
+
 /* Says that much of the file will be read, so that reading ahead pays. */
 void ts_source_expect_bulk(ts_source *source);
 

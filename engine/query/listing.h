@@ -29,6 +29,10 @@ static inline tseek_status ts_listing_next(ts_listing *listing, const ts_listed 
     if (TS_UNLIKELY(listing->next == slab->count || listing->repeating.count ||
                     slab->items[listing->next].row->event.repeat > 1))
         return ts_listing_next_slowly(listing, row, error);
+    /* The open runs outgrow the nearest caches. */
+    const ts_listed *later = slab->items[TS_MIN(listing->next + 16, slab->count - 1)].row;
+    __builtin_prefetch(later);
+    __builtin_prefetch(&later->where);
     *row = slab->items[listing->next++].row;
     return TSEEK_OK;
 }

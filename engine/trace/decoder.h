@@ -30,6 +30,7 @@ typedef struct ts_reading_host {
     unsigned worker;
     ts_batch batch;
     ts_buffer views[TS_VIEW_SLOTS], unpacked;
+    uint64_t views_taken;
     ts_name_cache name_cache;
     TS_ARRAY(ts_counted_warning) warnings;
     bool warning_lost; /* for want of memory */

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+enum { VIEWS_OF_A_LOOK_UP = 256 };
+
 const ts_warning ts_warning_negative_dur = {
     "negative_dur", "an event ends before it starts, and was given length 0", false};
 
@@ -15,7 +17,10 @@ tseek_status ts_view(ts_reading *reading, unsigned slot, uint32_t file, uint64_t
     ts_source *source = ts_file(reading, file);
     if (!source)
         return ts_fail_index(reading->error);
-    return ts_source_view(source, offset, size, &reading->host->views[slot], view, reading->error);
+    ts_decoder *host = reading->host;
+    bool looks_up = !reading->indexing && host->views_taken++ < VIEWS_OF_A_LOOK_UP;
+    return (looks_up ? ts_source_fetch : ts_source_view)(source, offset, size, &host->views[slot],
+                                                         view, reading->error);
 }
 
 uint64_t ts_saved_size(const ts_reading *reading) {

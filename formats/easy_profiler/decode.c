@@ -79,17 +79,26 @@ static tseek_status decode_records(decoding *job, const ts_block *block) {
     return TSEEK_OK;
 }
 
+static bool holds_record(const ts_cursor *bytes) {
+    size_t left = ts_cursor_left(bytes);
+    return left >= 2 && left >= 2u + ts_le16(bytes->base + bytes->pos);
+}
+
 static tseek_status decode_ancestors(decoding *job, uint64_t offset, ts_cursor steps) {
+    enum { NEARBY = 1024 }; /* inner ancestors lie close together, and share a view */
+    ts_cursor bytes = {0};
     for (ts_batch *batch = job->batch; ts_cursor_left(&steps); batch->ancestors++) {
-        offset += ts_take_varint(&steps);
-        ts_cursor bytes;
-        TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, EASY_PLAIN_SIZE, &bytes));
-        if (bytes.size >= 2 && ts_le16(bytes.base) > EASY_PLAIN_PAYLOAD)
-            TS_TRY(
-                ts_view(job->reading, ANCESTOR_SLOT, 0, offset, 2u + ts_le16(bytes.base), &bytes));
+        uint64_t step = ts_take_varint(&steps);
+        offset += step;
+        bytes.pos += TS_MIN(step, ts_cursor_left(&bytes));
+        if (!holds_record(&bytes))
+            TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, NEARBY, &bytes));
+        if (!holds_record(&bytes))
+            TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, EASY_MOST_SIZE, &bytes));
         easy_record record;
         if (steps.overrun || batch->ancestors == TS_MAX_DEPTH ||
-            ts_easy_read(&job->capture, EASY_RECORDS, bytes.base, bytes.size, &record) != EASY_KEPT)
+            ts_easy_read(&job->capture, EASY_RECORDS, bytes.base + bytes.pos,
+                         ts_cursor_left(&bytes), &record) != EASY_KEPT)
             return ts_fail_index(job->reading->error);
         TS_TRY(put_row(job, batch->count + batch->ancestors, offset, &record));
     }
