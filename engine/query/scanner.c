@@ -49,8 +49,12 @@ tseek_status ts_scanner_select(ts_scanner *scanner, uint32_t block, unsigned wan
     const ts_plan *plan = scanner->judge.plan;
     if (scanner->judge.selection->follow)
         wanted |= TS_HAS_PLACE;
-    TS_TRY(ts_scanner_decode(scanner, block,
-                             plan->levels || plan->under.count ? wanted | TS_HAS_TREE : wanted));
+    else
+        scanner->decoder.reading.last_start = scanner->judge.selection->last;
+    tseek_status status = ts_scanner_decode(
+        scanner, block, plan->levels || plan->under.count ? wanted | TS_HAS_TREE : wanted);
+    scanner->decoder.reading.last_start = INT64_MAX;
+    TS_TRY(status);
     ts_batch *batch = &scanner->decoder.batch;
     if (!TS_RESERVE(&scanner->keep, batch->count + batch->ancestors + 1))
         return ts_fail_memory(scanner->judge.error);

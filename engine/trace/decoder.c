@@ -6,8 +6,11 @@
 void ts_decoder_bind(ts_decoder *decoder, ts_decoding from, tseek_error *error) {
     free(decoder->reading.scratch);
     decoder->from = from;
-    decoder->reading =
-        (ts_reading){.error = error, .avx2 = from.avx2, .indexing = !from.index, .host = decoder};
+    decoder->reading = (ts_reading){.error = error,
+                                    .avx2 = from.avx2,
+                                    .indexing = !from.index,
+                                    .last_start = INT64_MAX,
+                                    .host = decoder};
 }
 
 void ts_decoder_release(ts_decoder *decoder) {

@@ -18,6 +18,12 @@ enum {
  * block's last one follow, innermost first, as varint steps from the block's offset. */
 typedef enum { EASY_RECORDS, EASY_SWITCHES, EASY_BOOKMARKS } easy_list;
 
+/* In place of EASY_RECORDS, says that a few of the block's records start long before the others, so
+ * that a window may want them alone. Before the ancestors come, as varints: the least start of the
+ * others; how many of the inner ancestors do not enclose the early records; and a text that has
+ * their offsets, in the form of the ancestors'. Each of them encloses the one before. */
+enum { EASY_WITH_EARLY_RECORDS = 3 };
+
 /* The low two bits of a descriptor's entry; its name's id stands above them. */
 enum { EASY_SPAN = TS_SPAN, EASY_INSTANT = TS_INSTANT, EASY_UNUSABLE = 2, EASY_VALUE = TS_COUNTER };
 

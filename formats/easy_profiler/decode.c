@@ -84,10 +84,11 @@ static bool holds_record(const ts_cursor *bytes) {
     return left >= 2 && left >= 2u + ts_le16(bytes->base + bytes->pos);
 }
 
-static tseek_status decode_ancestors(decoding *job, uint64_t offset, ts_cursor steps) {
-    enum { NEARBY = 1024 }; /* inner ancestors lie close together, and share a view */
+/* Appends records that each enclose the one before, counting them in *rows. */
+static tseek_status decode_chain(decoding *job, uint64_t offset, ts_cursor steps, size_t *rows) {
+    enum { NEARBY = 1024 }; /* the inner ones lie close together, and share a view */
     ts_cursor bytes = {0};
-    for (ts_batch *batch = job->batch; ts_cursor_left(&steps); batch->ancestors++) {
+    for (ts_batch *batch = job->batch; ts_cursor_left(&steps); ++*rows) {
         uint64_t step = ts_take_varint(&steps);
         offset += step;
         bytes.pos += TS_MIN(step, ts_cursor_left(&bytes));
@@ -96,7 +97,7 @@ static tseek_status decode_ancestors(decoding *job, uint64_t offset, ts_cursor s
         if (!holds_record(&bytes))
             TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, EASY_MOST_SIZE, &bytes));
         easy_record record;
-        if (steps.overrun || batch->ancestors == TS_MAX_DEPTH ||
+        if (steps.overrun || batch->count + batch->ancestors + 1 >= batch->capacity ||
             ts_easy_read(&job->capture, EASY_RECORDS, bytes.base + bytes.pos,
                          ts_cursor_left(&bytes), &record) != EASY_KEPT)
             return ts_fail_index(job->reading->error);
@@ -105,12 +106,57 @@ static tseek_status decode_ancestors(decoding *job, uint64_t offset, ts_cursor s
     return TSEEK_OK;
 }
 
+static tseek_status decode_whole(decoding *job, const ts_block *block, ts_cursor ancestors) {
+    TS_TRY(decode_records(job, block));
+    if (!(job->batch->columns & TS_HAS_TREE))
+        return TSEEK_OK;
+    TS_TRY(decode_chain(job, block->offset, ancestors, &job->batch->ancestors));
+    if (!ts_easy_link(job->batch, job->reading->avx2, job->records))
+        return ts_fail_at(job->reading, TSEEK_E_LIMIT, 0, block->offset,
+                          "blocks nest deeper than the limit of %d", TS_MAX_DEPTH);
+    return TSEEK_OK;
+}
+
+typedef struct {
+    uint64_t least_other, closed;
+    ts_cursor steps;
+} early_records;
+
+static early_records take_early_records(ts_cursor *state) {
+    early_records early = {.least_other = ts_take_varint(state)};
+    early.closed = ts_take_varint(state);
+    tseek_text steps = ts_take_text(state);
+    early.steps = (ts_cursor){.base = (const uint8_t *)steps.bytes, .size = steps.size};
+    return early;
+}
+
+static tseek_status decode_early(decoding *job, uint64_t offset, early_records early,
+                                 ts_cursor ancestors) {
+    ts_batch *batch = job->batch;
+    TS_TRY(decode_chain(job, offset, early.steps, &batch->count));
+    if (!(batch->columns & TS_HAS_TREE))
+        return TSEEK_OK;
+    for (; early.closed && ts_cursor_left(&ancestors); early.closed--)
+        offset += ts_take_varint(&ancestors);
+    TS_TRY(decode_chain(job, offset, ancestors, &batch->ancestors));
+    size_t rows = batch->count + batch->ancestors;
+    for (size_t row = 0; row < rows; row++) {
+        batch->parent[row] = row + 1 < rows ? (uint32_t)row + 1 : TS_NONE;
+        batch->depth[row] = (uint16_t)(rows - 1 - row);
+    }
+    return TSEEK_OK;
+}
+
 tseek_status ts_easy_decode(ts_reading *reading, const ts_block *block, unsigned wanted,
                             ts_batch *batch) {
     ts_cursor state = {.base = block->state, .size = block->state_size};
-    decoding job = {.reading = reading, .list = (easy_list)ts_take_le(&state, 1), .batch = batch};
-    if (job.list > EASY_BOOKMARKS || !block->rows)
+    uint64_t form = ts_take_le(&state, 1);
+    bool has_early = form == EASY_WITH_EARLY_RECORDS;
+    early_records early = has_early ? take_early_records(&state) : (early_records){0};
+    if (form > EASY_WITH_EARLY_RECORDS || state.overrun || !block->rows)
         return ts_fail_index(reading->error);
+    decoding job = {
+        .reading = reading, .list = has_early ? EASY_RECORDS : (easy_list)form, .batch = batch};
     TS_TRY(ts_easy_restore(reading, &job.capture));
     /* Strings and arrays are found again by their place. */
     batch->columns = wanted & TS_HAS_VALUE ? TS_HAS_VALUE | TS_HAS_PLACE : wanted & TS_HAS_PLACE;
@@ -119,13 +165,9 @@ tseek_status ts_easy_decode(ts_reading *reading, const ts_block *block, unsigned
         size_t most_ancestors = TS_MIN(ts_cursor_left(&state), TS_MAX_DEPTH);
         TS_TRY(ts_batch_reserve(batch, block->rows + most_ancestors + 1, reading->error));
     }
-    TS_TRY(decode_records(&job, block));
-    if (batch->columns & TS_HAS_TREE) {
-        TS_TRY(decode_ancestors(&job, block->offset, state));
-        if (!ts_easy_link(batch, reading->avx2, job.records))
-            return ts_fail_at(reading, TSEEK_E_LIMIT, 0, block->offset,
-                              "blocks nest deeper than the limit of %d", TS_MAX_DEPTH);
-    }
+    TS_TRY(has_early && reading->last_start < (int64_t)early.least_other
+               ? decode_early(&job, block->offset, early, state)
+               : decode_whole(&job, block, state));
     for (size_t row = 0; job.any_backwards && row < batch->count + batch->ancestors; row++)
         batch->end[row] = TS_MAX(batch->end[row], batch->start[row]);
     return TSEEK_OK;

@@ -4,7 +4,8 @@
 
 int64_t ts_easy_nesting_add(easy_nesting *nesting, uint64_t offset, int64_t start, int64_t end) {
     easy_block_note *note = &nesting->note;
-    if (note->spine_size && start >= note->last_end) {
+    uint64_t spine_size = note->spine_size;
+    if (spine_size && start >= note->last_end) {
         note->pops_above = TS_MIN(note->pops_above, note->last_start);
     } else if (!note->spine_size || start <= note->pops_above) {
         /* Nothing since the spine's last record closes this one, and that record shields it from
@@ -12,6 +13,10 @@ int64_t ts_easy_nesting_add(easy_nesting *nesting, uint64_t offset, int64_t star
         nesting->spine[note->spine_size++] = (easy_ancestor){offset, start};
         note->pops_above = INT64_MAX;
     }
+    if (!spine_size)
+        note->least_off_spine = INT64_MAX;
+    else if (spine_size == note->spine_size)
+        note->least_off_spine = TS_MIN(note->least_off_spine, start);
     note->last_start = start;
     note->last_end = end;
     return start <= note->pops_above ? INT64_MAX : note->pops_above;
@@ -30,6 +35,29 @@ static void pop_above(easy_stack *stack, int64_t start) {
         stack->count--;
 }
 
+/* `closed` ancestors of the block's last record do not enclose its spine. */
+static void put_early_records(easy_nesting *nesting, const easy_block_note *note, size_t closed) {
+    const easy_ancestor *spine = nesting->spine;
+    int64_t long_before = spine->start - TS_MAX(note->last_end - spine->start, 0) / 2;
+    size_t first = note->spine_size;
+    while (first && spine[first - 1].start < long_before)
+        first--;
+    ts_put_byte(&nesting->state, first < note->spine_size ? EASY_WITH_EARLY_RECORDS : EASY_RECORDS);
+    if (first == note->spine_size)
+        return;
+    int64_t least_other = note->least_off_spine;
+    for (size_t i = 0; i < first; i++)
+        least_other = TS_MIN(least_other, spine[i].start);
+    nesting->steps.size = 0;
+    for (uint64_t i = first, offset = note->offset; i < note->spine_size;
+         offset = spine[i++].offset)
+        ts_put_varint(&nesting->steps, spine[i].offset - offset);
+    ts_put_varint(&nesting->state, (uint64_t)least_other);
+    ts_put_varint(&nesting->state, closed);
+    ts_put_text(&nesting->state, ts_buffer_text(&nesting->steps));
+    nesting->state.failed |= nesting->steps.failed;
+}
+
 static tseek_status declare_block(easy_nesting *nesting, const easy_block_note *note,
                                   easy_stack *stack, ts_scan *scan, ts_reading *reading) {
     if (stack->count && stack->items[stack->count - 1].start >= note->last_end) {
@@ -41,13 +69,14 @@ static tseek_status declare_block(easy_nesting *nesting, const easy_block_note *
                           "blocks nest deeper than the limit of %d", TS_MAX_DEPTH);
     ts_buffer *state = &nesting->state;
     state->size = 0;
-    ts_put_byte(state, EASY_RECORDS);
+    size_t ancestors = stack->count;
+    pop_above(stack, note->pops_above);
+    put_early_records(nesting, note, ancestors - stack->count);
     uint64_t offset = note->offset;
-    for (size_t i = stack->count; i--; offset = stack->items[i].offset)
+    for (size_t i = ancestors; i--; offset = stack->items[i].offset)
         ts_put_varint(state, stack->items[i].offset - offset);
     TS_TRY(ts_buffer_status(state, reading->error));
 
-    pop_above(stack, note->pops_above);
     for (size_t i = note->spine_size; i--;)
         if (!TS_PUSH(stack, nesting->spine[i]))
             return ts_fail_memory(reading->error);
@@ -91,4 +120,5 @@ void ts_easy_nesting_release(easy_nesting *nesting) {
     free(nesting->stacks.items);
     ts_store_release(&nesting->notes);
     ts_buffer_release(&nesting->state);
+    ts_buffer_release(&nesting->steps);
 }

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t spine_size;
     int64_t pops_above; /* ancestors from later blocks that start after this end here */
     int64_t last_start, last_end;
+    int64_t least_off_spine; /* start */
 } easy_block_note;
 
 typedef TS_ARRAY(easy_ancestor) easy_stack;
@@ -29,11 +30,11 @@ typedef struct {
     easy_ancestor spine[EASY_BLOCK_ROWS]; /* its first record, and that record's ancestors in it */
     ts_store notes;                       /* of earlier blocks: each a spine, then a note */
     TS_ARRAY(easy_stack) stacks;          /* by track */
-    ts_buffer state;
+    ts_buffer state, steps;
 } easy_nesting;
 
 /* Notes the block's next record. One that starts after the returned time changes nothing but the
- * last_ fields, and need not be shown unless it comes last or just before one that is. */
+ * last three fields, and need not be shown unless it comes last or just before one that is. */
 int64_t ts_easy_nesting_add(easy_nesting *nesting, uint64_t offset, int64_t start, int64_t end);
 tseek_status ts_easy_nesting_end_block(easy_nesting *nesting, tseek_error *error);
 /* Declares all blocks noted so far, last first. */

@@ -30,14 +30,17 @@ static TS_ALWAYS_INLINE bool read_plain(const easy_capture *capture, easy_tick_r
 }
 
 size_t ts_easy_skip_plain(const easy_capture *shared, easy_tick_range range, const uint8_t *bytes,
-                          size_t most) {
+                          size_t most, int64_t *least_ticks) {
     const easy_capture capture = *shared;
+    int64_t least = INT64_MAX;
     size_t count = 0;
     for (plain_record record; count < most && read_plain(&capture, range, bytes, &record);
          count++) {
         __builtin_prefetch(bytes + EASY_PREFETCH_DISTANCE);
         bytes += EASY_PLAIN_SIZE;
+        least = TS_MIN(least, record.begin);
     }
+    *least_ticks = least;
     return count;
 }
 

@@ -17,7 +17,7 @@ easy_tick_range ts_easy_ticks_after(const easy_capture *capture, int64_t ns);
 /* Both take records from `bytes`, which has room for `most` plain ones, for as long as they are
  * plain and their ticks in range, and say how many. The second appends them to the batch. */
 size_t ts_easy_skip_plain(const easy_capture *shared, easy_tick_range range, const uint8_t *bytes,
-                          size_t most);
+                          size_t most, int64_t *least_ticks);
 size_t ts_easy_decode_plain(const easy_capture *shared, easy_tick_range range, const uint8_t *bytes,
                             size_t most, ts_batch *batch);
 

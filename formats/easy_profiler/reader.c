@@ -12,7 +12,7 @@ static tseek_status probe(ts_probe *probe) {
 
 const ts_reader ts_reader_easy_profiler = {
     .name = "easy-profiler",
-    .revision = 1,
+    .revision = 2,
     .probe = probe,
     .scan = ts_easy_scan,
     .decode = ts_easy_decode,

@@ -34,12 +34,16 @@ tseek_status ts_easy_stop(easy_walk *walk, easy_verdict damage) {
 static size_t skip_plain(easy_walk *walk, int64_t ns, size_t most) {
     ts_cursor *window = &walk->window;
     const uint8_t *first = window->base + window->pos;
+    int64_t least;
     size_t run = ts_easy_skip_plain(&walk->capture, ts_easy_ticks_after(&walk->capture, ns), first,
-                                    TS_MIN(most, ts_cursor_left(window) / EASY_PLAIN_SIZE));
+                                    TS_MIN(most, ts_cursor_left(window) / EASY_PLAIN_SIZE), &least);
     if (run) {
         const uint8_t *last = first + (run - 1) * EASY_PLAIN_SIZE;
-        walk->nesting.note.last_start = easy_nanoseconds(walk->capture.factor, ts_le64(last + 2));
-        walk->nesting.note.last_end = easy_nanoseconds(walk->capture.factor, ts_le64(last + 10));
+        easy_block_note *note = &walk->nesting.note;
+        least = easy_nanoseconds(walk->capture.factor, (uint64_t)least);
+        note->least_off_spine = TS_MIN(note->least_off_spine, least);
+        note->last_start = easy_nanoseconds(walk->capture.factor, ts_le64(last + 2));
+        note->last_end = easy_nanoseconds(walk->capture.factor, ts_le64(last + 10));
         window->pos += run * EASY_PLAIN_SIZE;
     }
     return run;

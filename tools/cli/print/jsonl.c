@@ -87,8 +87,8 @@ static void spell_integers(sink *to, piece *pieces, const char key[SHORT_KEY], s
     size_t offset = to->size;
     for (size_t row = 0; row < rows; row++, at += ROOM, offset += ROOM) {
         memcpy(at, head, sizeof head);
-        pieces[row] = (piece){(uint32_t)offset,
-                              (uint32_t)(write_int64(at + key_size, values[row]) - at)};
+        pieces[row] =
+            (piece){(uint32_t)offset, (uint32_t)(write_int64(at + key_size, values[row]) - at)};
     }
     sink_commit(to, at);
 }
@@ -120,7 +120,8 @@ static void spell_column(sink *to, const field *member, bool first, size_t base,
         piece *pieces = member->pieces;
         uint16_t row_by_address[1024] = {0};
         for (size_t row = 0; row < rows; row++) {
-            uint16_t *like = &row_by_address[(uintptr_t)texts[row].bytes * 0x9e3779b97f4a7c15 >> 54];
+            uint16_t *like =
+                &row_by_address[(uintptr_t)texts[row].bytes * 0x9e3779b97f4a7c15 >> 54];
             if (row && texts[*like].bytes == texts[row].bytes &&
                 texts[*like].size == texts[row].size) {
                 pieces[row] = pieces[*like];
@@ -151,7 +152,8 @@ static void join_pieces(sink *out, const char *spelled, const field *fields, siz
     const piece *pieces = fields->pieces;
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = 0; i < count;) {
-            size_t end = i + SINK_RESERVE_MAX / STRIDE < count ? i + SINK_RESERVE_MAX / STRIDE : count;
+            size_t end =
+                i + SINK_RESERVE_MAX / STRIDE < count ? i + SINK_RESERVE_MAX / STRIDE : count;
             char *at = sink_reserve(out, SINK_RESERVE_MAX);
             if (!at)
                 return;
