@@ -65,6 +65,18 @@ Test(plot, draws_boxes_lines_an_axis_and_a_legend_where_they_belong) {
     expect_text("<text 799.999us\n<text a");
 }
 
+Test(plot, makes_room_for_gpu_work_that_runs_after_the_window) {
+    write_trace("[{\"ph\":\"X\",\"name\":\"launch\",\"cat\":\"cuda_runtime\",\"ts\":0,\"dur\":50,"
+                "\"tid\":1,\"args\":{\"correlation\":7}},"
+                "{\"ph\":\"X\",\"name\":\"gemm\",\"cat\":\"kernel\",\"ts\":300,\"dur\":100,\"tid\":"
+                "2,\"args\":{\"correlation\":7}},"
+                "{\"ph\":\"i\",\"name\":\"end\",\"ts\":900,\"tid\":1}]");
+    expect_output("traceseek plot t.json --to 100us --follow -o t.svg", "");
+    parse("t.svg");
+    expect_text("0us to 400.0us · 2 tracks");
+    expect_text("<title gemm: 100.000us");
+}
+
 Test(plot, a_name_has_the_hue_of_its_hash) {
     cr_expect_eq(hash_of(text_of("foobar")), 0xbf9cf968);
     cr_expect_eq(hue_of(text_of("\xff")), 0x7a0b824e % 360);

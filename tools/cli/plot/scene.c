@@ -53,7 +53,7 @@ void scene_release(scene *view) {
     sink_release(&view->texts);
 }
 
-/* Tracks within a factor of four count as equally busy, so that like ranks are shown in a run. */
+/* It goes in steps of a factor of four, so that of like tracks the first are shown. */
 static int busyness(const scene_track *track) {
     return (64 - __builtin_clzll(track->marks)) / 2;
 }
