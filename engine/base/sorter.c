@@ -1,8 +1,9 @@
-/* Each writer sorts cache-sized chunks into runs in one store; reading merges the runs. */
+/* Each writer sorts cache-sized chunks into runs in one store; reading merges the runs. Neighbours
+ * in a run are alike, so it stores their differences, which are several times smaller. */
 #include "engine/base/sorter.h"
 
 #include "engine/base/array.h"
-#include "engine/base/cursor.h"
+#include "engine/base/delta.h"
 #include "engine/base/order.h"
 #include "engine/base/store.h"
 #include "engine/base/text.h"
@@ -14,7 +15,13 @@
 #define LEAST_READ (8 * TS_KIB)
 #define MOST_READ (64 * TS_KIB)
 
-/* An entry is a record and, if the sorter has text, a u64 length and the text padded to 8. */
+/* The words are a record and, if the sorter has text, the text's size. */
+typedef struct {
+    const uint64_t *words;
+    tseek_text text;
+} entry;
+
+/* In `entries`, the text follows the words and is padded to 8 bytes. */
 typedef struct {
     const ts_sorter *sorter;
     ts_buffer entries, sorted;
@@ -25,70 +32,69 @@ typedef struct {
 typedef struct {
     uint64_t next, end; /* what is still in the store */
     ts_buffer read;
-    size_t pos; /* of the current entry in `read` */
+    size_t pos;      /* in `read`: past the current entry */
+    uint64_t *words; /* of that entry, while the run is being merged */
 } run;
 
 struct ts_sorter {
     ts_sorter_shape shape;
-    size_t chunk_size, read_size;
+    size_t words, chunk_size, read_size;
     chunk *chunks;
     pthread_mutex_t lock; /* over the store and the runs, while adding */
     ts_store store;
     TS_ARRAY(run) runs;
     TS_ARRAY(ts_ranked) heap;
+    TS_ARRAY(uint64_t) current_words;
     bool reading, first_given;
 };
 
-static tseek_text entry_text(const ts_sorter *sorter, const uint8_t *entry) {
-    if (!sorter->shape.has_text)
-        return (tseek_text){"", 0};
-    const uint8_t *length = entry + sorter->shape.record_size;
-    return (tseek_text){(const char *)length + 8, ts_le64(length)};
+static size_t text_size(const ts_sorter *sorter, const uint64_t *words) {
+    return sorter->shape.has_text ? words[sorter->words - 1] : 0;
 }
 
-static size_t fixed_size(const ts_sorter *sorter) {
-    return sorter->shape.record_size + (sorter->shape.has_text ? 8 : 0);
+static entry entry_in_chunk(const chunk *held, size_t offset) {
+    const uint64_t *words = (const uint64_t *)(held->entries.data + offset);
+    return (entry){words,
+                   {(const char *)(words + held->sorter->words), text_size(held->sorter, words)}};
 }
 
-static size_t entry_size(const ts_sorter *sorter, const uint8_t *entry) {
-    return fixed_size(sorter) + (entry_text(sorter, entry).size + 7) / 8 * 8;
+static entry current_entry(const ts_sorter *sorter, const run *source) {
+    size_t size = text_size(sorter, source->words);
+    return (entry){source->words, {(const char *)source->read.data + source->pos - size, size}};
 }
 
 /* Word `word` of the whole key, in which the text follows the key words. */
-static uint64_t key_word(const ts_sorter *sorter, const uint8_t *entry, size_t word) {
-    if (word < sorter->shape.key_words)
-        return ts_le64(entry + 8 * word);
-    tseek_text text = entry_text(sorter, entry);
+static inline uint64_t key_word(const ts_sorter *sorter, entry of, size_t word) {
+    if (TS_LIKELY(word < sorter->shape.key_words))
+        return of.words[word];
     size_t pos = 8 * (word - sorter->shape.key_words);
-    return pos < text.size ? ts_load_be((const uint8_t *)text.bytes + pos, 8) : 0;
+    if (pos >= of.text.size)
+        return 0;
+    return __builtin_bswap64(
+        ts_load_le((const uint8_t *)of.text.bytes + pos, TS_MIN(8, of.text.size - pos)));
 }
 
-static ts_ranked rank_entry(const ts_sorter *sorter, const uint8_t *entry, size_t item) {
-    return (ts_ranked){key_word(sorter, entry, 0), key_word(sorter, entry, 1), item};
+static inline ts_ranked rank_entry(const ts_sorter *sorter, entry of, size_t item) {
+    return (ts_ranked){key_word(sorter, of, 0), key_word(sorter, of, 1), item};
 }
 
-static int compare_rest(const ts_sorter *sorter, const uint8_t *a, const uint8_t *b) {
-    for (size_t word = 2; word < sorter->shape.key_words; word++) {
-        uint64_t x = ts_le64(a + 8 * word), y = ts_le64(b + 8 * word);
-        if (x != y)
-            return x < y ? -1 : 1;
-    }
-    return ts_text_compare(entry_text(sorter, a), entry_text(sorter, b));
+static int compare_rest(const ts_sorter *sorter, entry a, entry b) {
+    for (size_t word = 2; word < sorter->shape.key_words; word++)
+        if (a.words[word] != b.words[word])
+            return a.words[word] < b.words[word] ? -1 : 1;
+    return ts_text_compare(a.text, b.text);
 }
 
 static int compare_in_chunk(const void *context, size_t a, size_t b) {
     const chunk *held = context;
-    return compare_rest(held->sorter, held->entries.data + a, held->entries.data + b);
-}
-
-static const uint8_t *current_entry(const run *source) {
-    return source->read.data + source->pos;
+    return compare_rest(held->sorter, entry_in_chunk(held, a), entry_in_chunk(held, b));
 }
 
 static int compare_runs(const void *context, size_t a, size_t b) {
     const ts_sorter *sorter = context;
     const run *runs = sorter->runs.items;
-    int order = compare_rest(sorter, current_entry(&runs[a]), current_entry(&runs[b]));
+    int order =
+        compare_rest(sorter, current_entry(sorter, &runs[a]), current_entry(sorter, &runs[b]));
     return order ? order : ts_compare_items(NULL, a, b);
 }
 
@@ -102,6 +108,7 @@ tseek_status ts_sorter_open(ts_sorter_shape shape, ts_sorter **out, tseek_error 
     size_t share = shape.budget / 8 / shape.writers;
     sorter->chunk_size = TS_MAX(LEAST_CHUNK, TS_MIN(share, MOST_CHUNK));
     sorter->shape = shape;
+    sorter->words = shape.record_size / 8 + shape.has_text;
     sorter->store = ts_store_make(shape.folder, shape.budget / 2);
     pthread_mutex_init(&sorter->lock, NULL);
     sorter->chunks = calloc(shape.writers, sizeof *sorter->chunks);
@@ -115,6 +122,15 @@ tseek_status ts_sorter_open(ts_sorter_shape shape, ts_sorter **out, tseek_error 
     return TSEEK_OK;
 }
 
+static inline void put_entry(const ts_sorter *sorter, ts_buffer *out, uint64_t *previous,
+                             entry next) {
+    if (!ts_buffer_reserve(out, ts_delta_room(sorter->words)))
+        return;
+    uint8_t *end = ts_delta_put(out->data + out->size, previous, next.words, sorter->words);
+    out->size = (size_t)(end - out->data);
+    ts_put(out, next.text.bytes, next.text.size);
+}
+
 static tseek_status store_run(ts_sorter *sorter, const ts_buffer *entries, tseek_error *error) {
     run added = {.next = sorter->store.size, .end = sorter->store.size + entries->size};
     TS_TRY(ts_store_append(&sorter->store, entries->data, entries->size, error));
@@ -126,14 +142,15 @@ static tseek_status flush_chunk(ts_sorter *sorter, chunk *held, tseek_error *err
     if (!count)
         return TSEEK_OK;
     held->sorted.size = 0;
-    if (!TS_RESERVE(&held->spare, count) || !ts_buffer_reserve(&held->sorted, held->entries.size))
+    uint64_t *previous = TS_RESERVE(&held->spare, count) ? calloc(sorter->words + 1, 8) : NULL;
+    if (!previous)
         return ts_fail_memory(error);
     ts_sort_ranked(held->order.items, held->spare.items, count,
                    (ts_tie_break){compare_in_chunk, held});
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *entry = held->entries.data + held->order.items[i].item;
-        ts_put(&held->sorted, entry, entry_size(sorter, entry));
-    }
+    for (size_t i = 0; i < count; i++)
+        put_entry(sorter, &held->sorted, previous, entry_in_chunk(held, held->order.items[i].item));
+    free(previous);
+    TS_TRY(ts_buffer_status(&held->sorted, error));
     held->entries.size = held->order.count = 0;
     pthread_mutex_lock(&sorter->lock);
     tseek_status status = store_run(sorter, &held->sorted, error);
@@ -152,7 +169,7 @@ tseek_status ts_sorter_add_text(ts_sorter *sorter, unsigned writer, const void *
         ts_put(&held->entries, &(uint64_t){0}, -text.size % 8);
     }
     if (held->entries.failed ||
-        !TS_PUSH(&held->order, rank_entry(sorter, held->entries.data + offset, offset)))
+        !TS_PUSH(&held->order, rank_entry(sorter, entry_in_chunk(held, offset), offset)))
         return ts_fail_memory(error);
     return held->entries.size < sorter->chunk_size ? TSEEK_OK : flush_chunk(sorter, held, error);
 }
@@ -173,16 +190,15 @@ static void release_chunks(ts_sorter *sorter) {
     sorter->chunks = NULL;
 }
 
+/* Brings `needed` bytes from `pos` into memory; those past the run's end are left unset. */
 static tseek_status read_ahead(ts_sorter *sorter, run *source, size_t needed, tseek_error *error) {
     size_t held = source->read.size - source->pos;
-    if (TS_LIKELY(held >= needed))
-        return TSEEK_OK;
     if (held)
-        memmove(source->read.data, current_entry(source), held);
+        memmove(source->read.data, source->read.data + source->pos, held);
     source->read.size = held;
     source->pos = 0;
     size_t more = TS_MIN(TS_MAX(sorter->read_size, needed) - held, source->end - source->next);
-    if (!ts_buffer_reserve(&source->read, more))
+    if (!ts_buffer_reserve(&source->read, TS_MAX(more, needed - held)))
         return ts_fail_memory(error);
     TS_TRY(ts_store_read(&sorter->store, source->next, source->read.data + held, more, error));
     source->read.size += more;
@@ -190,46 +206,76 @@ static tseek_status read_ahead(ts_sorter *sorter, run *source, size_t needed, ts
     return TSEEK_OK;
 }
 
-/* Brings the entry at `pos` wholly into memory, or gives TSEEK_END. */
-static tseek_status load_entry(ts_sorter *sorter, run *source, tseek_error *error) {
-    if (source->pos == source->read.size && source->next == source->end) {
-        ts_buffer_release(&source->read);
-        return TSEEK_END;
+/* Moves on to the run's next entry, or gives TSEEK_END. */
+static inline tseek_status load_entry(ts_sorter *sorter, run *source, tseek_error *error) {
+    size_t room = ts_delta_room(sorter->words);
+    if (TS_UNLIKELY(source->read.size - source->pos < room)) {
+        if (source->pos == source->read.size && source->next == source->end) {
+            ts_buffer_release(&source->read);
+            return TSEEK_END;
+        }
+        TS_TRY(read_ahead(sorter, source, room, error));
     }
-    TS_TRY(read_ahead(sorter, source, fixed_size(sorter), error));
-    return read_ahead(sorter, source, entry_size(sorter, current_entry(source)), error);
+    const uint8_t *bytes = source->read.data;
+    source->pos =
+        (size_t)(ts_delta_take(bytes + source->pos, source->words, sorter->words) - bytes);
+    size_t size = text_size(sorter, source->words);
+    if (TS_UNLIKELY(source->read.size - source->pos < size))
+        TS_TRY(read_ahead(sorter, source, size, error));
+    source->pos += size;
+    return TSEEK_OK;
 }
 
+/* After the words of each run, `current_words` has zeroed ones for a run that is being written. */
 static tseek_status start_merge(ts_sorter *sorter, size_t first, size_t count, tseek_error *error) {
     size_t share = sorter->shape.budget / 2 / TS_MAX(count, 1);
     sorter->read_size = TS_MAX(LEAST_READ, TS_MIN(share, MOST_READ));
     sorter->first_given = false;
+    sorter->current_words.count = count * sorter->words;
+    size_t words = sorter->current_words.count + sorter->words + 1;
+    if (!TS_RESERVE(&sorter->current_words, words))
+        return ts_fail_memory(error);
+    memset(sorter->current_words.items, 0, 8 * words);
     for (size_t i = first; i < first + count; i++) {
         run *source = &sorter->runs.items[i];
+        source->words = sorter->current_words.items + (i - first) * sorter->words;
         TS_TRY(load_entry(sorter, source, error));
-        if (!TS_PUSH(&sorter->heap, rank_entry(sorter, current_entry(source), i)))
+        if (!TS_PUSH(&sorter->heap, rank_entry(sorter, current_entry(sorter, source), i)))
             return ts_fail_memory(error);
         ts_heap_rise(sorter->heap.items, sorter->heap.count, (ts_tie_break){compare_runs, sorter});
     }
     return TSEEK_OK;
 }
 
-static tseek_status merge_next(ts_sorter *sorter, const uint8_t **entry, tseek_error *error) {
+static TS_ALWAYS_INLINE tseek_status merge_next(ts_sorter *sorter, entry *least,
+                                                tseek_error *error) {
     ts_ranked *heap = sorter->heap.items;
     if (sorter->first_given && sorter->heap.count) {
         run *source = &sorter->runs.items[heap->item];
-        source->pos += entry_size(sorter, current_entry(source));
         tseek_status status = load_entry(sorter, source, error);
         TS_TRY(status);
         *heap = status == TSEEK_END ? heap[--sorter->heap.count]
-                                    : rank_entry(sorter, current_entry(source), heap->item);
+                                    : rank_entry(sorter, current_entry(sorter, source), heap->item);
         ts_heap_sink(heap, sorter->heap.count, (ts_tie_break){compare_runs, sorter});
     }
     sorter->first_given = true;
     if (!sorter->heap.count)
         return TSEEK_END;
-    *entry = current_entry(&sorter->runs.items[heap->item]);
+    *least = current_entry(sorter, &sorter->runs.items[heap->item]);
     return TSEEK_OK;
+}
+
+static tseek_status store_merge(ts_sorter *sorter, ts_buffer *bytes, tseek_error *error) {
+    uint64_t *previous = sorter->current_words.items + sorter->current_words.count;
+    entry least;
+    tseek_status status;
+    while ((status = merge_next(sorter, &least, error)) == TSEEK_OK) {
+        bytes->size = 0;
+        put_entry(sorter, bytes, previous, least);
+        TS_TRY(ts_buffer_status(bytes, error));
+        TS_TRY(ts_store_append(&sorter->store, bytes->data, bytes->size, error));
+    }
+    return status;
 }
 
 /* Merges each `width` neighbouring runs into one. */
@@ -238,10 +284,9 @@ static tseek_status merge_pass(ts_sorter *sorter, size_t width, tseek_error *err
     for (size_t first = 0; first < sorter->runs.count; first += width) {
         TS_TRY(start_merge(sorter, first, TS_MIN(width, sorter->runs.count - first), error));
         uint64_t start = sorter->store.size;
-        const uint8_t *entry;
-        tseek_status status;
-        while ((status = merge_next(sorter, &entry, error)) == TSEEK_OK)
-            TS_TRY(ts_store_append(&sorter->store, entry, entry_size(sorter, entry), error));
+        ts_buffer bytes = {0};
+        tseek_status status = store_merge(sorter, &bytes, error);
+        ts_buffer_release(&bytes);
         TS_TRY(status);
         sorter->runs.items[merged++] = (run){.next = start, .end = sorter->store.size};
     }
@@ -264,13 +309,13 @@ tseek_status ts_sorter_next(ts_sorter *sorter, const void **record, tseek_text *
                             tseek_error *error) {
     if (!sorter->reading)
         TS_TRY(start_reading(sorter, error));
-    const uint8_t *entry;
-    tseek_status status = merge_next(sorter, &entry, error);
+    entry least;
+    tseek_status status = merge_next(sorter, &least, error);
     if (status != TSEEK_OK)
         return status;
-    *record = entry;
+    *record = least.words;
     if (text)
-        *text = entry_text(sorter, entry);
+        *text = least.text;
     return TSEEK_OK;
 }
 
@@ -282,6 +327,7 @@ void ts_sorter_close(ts_sorter *sorter) {
         ts_buffer_release(&sorter->runs.items[i].read);
     free(sorter->runs.items);
     free(sorter->heap.items);
+    free(sorter->current_words.items);
     ts_store_release(&sorter->store);
     pthread_mutex_destroy(&sorter->lock);
     free(sorter);

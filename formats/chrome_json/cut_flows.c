@@ -79,8 +79,7 @@ static tseek_status add_record(flow_search *search, const chrome_record *record,
     int phase = chrome_phase(record, &cut->spare);
     int64_t time;
     bool local;
-    if (!chrome_is_flow(phase) ||
-        !ts_chrome_time(chrome_contents(record, CHROME_TS, &cut->spare), &time) ||
+    if (!chrome_is_flow(phase) || !ts_chrome_time(record, CHROME_TS, &cut->spare, &time) ||
         !can_hold_selected(cut, time, time))
         return TSEEK_OK;
     tseek_text id = ts_chrome_id(record, &local);

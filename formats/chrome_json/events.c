@@ -178,11 +178,6 @@ static tseek_status add_counters(chrome_worker *worker, const chrome_record *rec
     return TSEEK_OK;
 }
 
-static bool read_time(chrome_worker *worker, const chrome_record *record, chrome_field field,
-                      int64_t *ns) {
-    return ts_chrome_time(chrome_contents(record, field, &worker->spare), ns);
-}
-
 static tseek_status drop_invalid(chrome_worker *worker, const chrome_record *record,
                                  uint64_t offset) {
     worker->with_phase += chrome_has(record, CHROME_PH);
@@ -221,9 +216,9 @@ tseek_status ts_chrome_convert(chrome_worker *worker, const chrome_record *recor
                                uint64_t offset) {
     int phase = chrome_phase(record, &worker->spare);
     int64_t start = 0, dur = 0, end = 0;
-    if (phase < 0 || (phase != 'M' && !read_time(worker, record, CHROME_TS, &start)))
+    if (phase < 0 || (phase != 'M' && !ts_chrome_time(record, CHROME_TS, &worker->spare, &start)))
         return drop_invalid(worker, record, offset);
-    bool complete = phase == 'X' && read_time(worker, record, CHROME_DUR, &dur);
+    bool complete = phase == 'X' && ts_chrome_time(record, CHROME_DUR, &worker->spare, &dur);
     if (__builtin_add_overflow(start, TS_MAX(dur, 0), &end))
         return drop_invalid(worker, record, offset);
     worker->phases[phase]++;

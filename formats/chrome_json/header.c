@@ -23,7 +23,7 @@ static void interpret(chrome_worker *worker, const chrome_member *member, uint64
     int64_t number;
     if ((ts_text_equal(name, ts_text_of("baseTimeNanoseconds")) &&
          ts_chrome_scaled(value, 0, &number)) ||
-        (ts_text_equal(name, ts_text_of("beginningOfTime")) && ts_chrome_time(value, &number)))
+        (ts_text_equal(name, ts_text_of("beginningOfTime")) && ts_chrome_scaled(value, 3, &number)))
         ts_scan_origin(scan, number);
     if (ts_text_equal(name, ts_text_of("distributedInfo")) &&
         ts_chrome_scaled(chrome_unquoted(ts_chrome_member(member->value, "rank")), 0, &number))

@@ -26,6 +26,11 @@ static inline bool chrome_is(uint8_t byte, unsigned classes) {
     return ts_chrome_classes[byte] & classes;
 }
 
+/* A processor does not read ahead from one page to the next by itself. Any address will do. */
+static inline void chrome_read_ahead(const uint8_t *at) {
+    __builtin_prefetch((const void *)((uintptr_t)at + 2 * TS_KIB));
+}
+
 static inline const uint8_t *chrome_skip_space(const uint8_t *at, const uint8_t *end) {
     while (at < end && chrome_is(*at, CHROME_SPACE))
         at++;

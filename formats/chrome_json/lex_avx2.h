@@ -79,6 +79,7 @@ static inline TS_AVX2 const uint8_t *chrome_skip_nested_avx2(const uint8_t *at,
                                                              const uint8_t *end) {
     uint64_t in_string = 0, after_string = 0; /* carried from one block to the next */
     for (unsigned depth = 0; end - at >= 64; at += 64) {
+        chrome_read_ahead(at);
         chrome_marks marks = {0};
         chrome_mark(&marks, at, 0);
         chrome_mark(&marks, at, 32);

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { TIME_BYTES = 16 + 1 + 3 };
+
 typedef struct {
     bool negative, has_exponent;
     tseek_text whole, fraction;
@@ -74,32 +76,36 @@ bool ts_chrome_scaled(tseek_text text, int shift, int64_t *value) {
     return true;
 }
 
-/* Appends eight digits at once to *value, if that is what the bytes are. */
-static bool take_eight_digits(const char *bytes, uint64_t *value) {
-    uint64_t digits = ts_le64((const uint8_t *)bytes) ^ 0x3030303030303030;
-    if ((digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0)
-        return false;
-    uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-    uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffff;
-    *value = *value * 100000000 + (uint32_t)(fours * 10000 + (fours >> 32));
-    return true;
+/* The value of the last `count` of the eight bytes before `end`. Sets bits of *bad unless they are
+ * digits. */
+static uint64_t digits_before(const char *end, size_t count, uint64_t *bad) {
+    uint64_t others = UINT64_MAX >> 4 * count >> 4 * count;
+    uint64_t digits = (ts_le64((const uint8_t *)end - 8) ^ 0x3030303030303030) & ~others;
+    *bad |= (digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0;
+    uint64_t pairs = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+    uint64_t fours = (pairs * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+    return fours * ((uint64_t)10000 << 32 | 1) >> 32;
 }
 
-bool ts_chrome_time(tseek_text text, int64_t *ns) {
-    /* Nearly every time is up to 16 digits and up to 3 decimals, which cannot pass 2^64. */
-    static const uint16_t scales[] = {1000, 100, 10, 1};
-    const char *at = text.bytes, *end = at + text.size;
-    uint64_t value = 0;
-    while (end - at >= 8 && take_eight_digits(at, &value))
-        at += 8;
-    for (; at < end && is_digit(*at); at++)
-        value = value * 10 + (uint64_t)(*at - '0');
-    size_t whole = (size_t)(at - text.bytes), decimals = 0;
-    if (end - at >= 2 && end - at <= 4 && *at == '.')
-        for (at++; at < end && is_digit(*at); at++, decimals++)
-            value = value * 10 + (uint64_t)(*at - '0');
-    value *= scales[decimals];
-    if (at < end || !whole || whole > 16 || value > INT64_MAX)
+/* Nearly every time is up to 16 digits and up to 3 decimals, which cannot pass 2^64. Their number
+ * varies from one record to the next, so they are read from the end with no loop. */
+bool ts_chrome_time(const chrome_record *record, chrome_field field, ts_buffer *spare,
+                    int64_t *ns) {
+    static const uint16_t scales[] = {0, 100, 10, 1};
+    tseek_text text = chrome_contents(record, field, spare);
+    const char *end = text.bytes + text.size;
+    if (!text.size || record->escaped >> field & 1 || end - (const char *)record->text < TIME_BYTES)
+        return ts_chrome_scaled(text, 3, ns);
+    size_t decimals = end[-4] == '.' ? 3 : end[-3] == '.' ? 2 : end[-2] == '.';
+    size_t whole = text.size - decimals - (decimals > 0);
+    if (whole - 1 >= 16)
+        return ts_chrome_scaled(text, 3, ns);
+    const char *point = text.bytes + whole;
+    uint64_t bad = 0, value = digits_before(point, TS_MIN(whole, 8), &bad);
+    if (whole > 8)
+        value += digits_before(point - 8, whole - 8, &bad) * 100000000;
+    value = value * 1000 + digits_before(end, decimals, &bad) * scales[decimals];
+    if (bad || value > INT64_MAX)
         return ts_chrome_scaled(text, 3, ns);
     *ns = (int64_t)value;
     return true;

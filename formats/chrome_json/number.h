@@ -2,12 +2,12 @@
 #ifndef TS_CHROME_NUMBER_H
 #define TS_CHROME_NUMBER_H
 
-#include "engine/base/buffer.h"
+#include "formats/chrome_json/record.h"
 
 /* The number times 10^shift, rounded half away from zero. Also false beyond ±(2^63 - 1). */
 bool ts_chrome_scaled(tseek_text text, int shift, int64_t *value);
-/* The same for microseconds to nanoseconds, and faster. */
-bool ts_chrome_time(tseek_text text, int64_t *ns);
+/* The record's `ts` or `dur`, in nanoseconds. */
+bool ts_chrome_time(const chrome_record *record, chrome_field field, ts_buffer *spare, int64_t *ns);
 /* As an event's `value` and `traits`: exact if it is written as an integer of 64 bits. */
 bool ts_chrome_counter_value(tseek_text text, ts_buffer *spare, uint64_t *value, uint8_t *traits);
 /* Appends the number without the leading zeros that JSON forbids. */

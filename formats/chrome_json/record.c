@@ -115,6 +115,7 @@ static TS_ALWAYS_INLINE chrome_outcome parse(chrome_parser *parser, const uint8_
     unsigned present = 0, escapes = 0;
     chrome_outcome outcome = CHROME_WHOLE;
     for (unsigned field = CHROME_FIELDS; outcome == CHROME_WHOLE;) {
+        chrome_read_ahead(at);
         gap_end gap = cross_gap(parser, field, at, end, avx2);
         at = gap.at;
         field = gap.field;

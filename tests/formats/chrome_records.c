@@ -51,7 +51,7 @@ Test(chrome_records, times_are_converted_on_their_digits) {
         {"-9223372036854775.807", "-9223372036854775807\n"},
     };
     for (size_t i = 0; i < TS_COUNT_OF(times); i++)
-        expect_rows(LIST(quotedf("[{'ph':'i','ts':%s,%40s}]", times[i][0], ""), "start"),
+        expect_rows(LIST(quotedf("[{%20s'ph':'i','ts':%s}]", "", times[i][0]), "start"),
                     times[i][1]);
     static const char *const unusable[] = {"9223372036854775.808",
                                            "1e1000",
@@ -67,7 +67,7 @@ Test(chrome_records, times_are_converted_on_their_digits) {
                                            "[1]",
                                            "1e16"};
     for (size_t i = 0; i < TS_COUNT_OF(unusable); i++)
-        expect_message(LIST(quotedf("[{'ph':'i','ts':%s,%40s}]", unusable[i], ""), "start"),
+        expect_message(LIST(quotedf("[{%20s'ph':'i','ts':%s}]", "", unusable[i]), "start"),
                        TSEEK_OK, "(invalid: 1)");
 }
 
