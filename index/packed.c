@@ -87,13 +87,13 @@ static uint64_t *lay_out(ts_buffer *scratch, size_t size, size_t rows) {
                                                           : NULL;
 }
 
-tseek_status ts_packed_encode(const ts_event *rows, size_t count, size_t ancestors,
+tseek_status ts_packed_encode(const ts_event *rows, size_t ancestors, size_t count,
                               ts_buffer *scratch, ts_buffer *out, tseek_error *error) {
     uint64_t *codes = lay_out(scratch, most_bytes(count + ancestors), count + ancestors);
     if (!codes)
         return ts_fail_memory(error);
-    put_table(rows, count, codes, scratch);
-    put_table(rows + count, ancestors, codes, scratch);
+    put_table(rows + ancestors, count, codes, scratch);
+    put_table(rows, ancestors, codes, scratch);
     out->size = 0;
     ts_put_varint(out, ancestors);
     ts_put_varint(out, scratch->size);

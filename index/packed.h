@@ -5,9 +5,9 @@
 #include "engine/base/batch.h"
 #include "engine/base/buffer.h"
 
-/* `rows` holds `count` events and then their open ancestors, outermost first. An event's `depth`
+/* `rows` holds the open `ancestors`, outermost first, and then `count` events. An event's `depth`
  * is how many spans enclose it, whatever its kind. Replaces the contents of `out`. */
-tseek_status ts_packed_encode(const ts_event *rows, size_t count, size_t ancestors,
+tseek_status ts_packed_encode(const ts_event *rows, size_t ancestors, size_t count,
                               ts_buffer *scratch, ts_buffer *out, tseek_error *error);
 /* As a reader's `decode`. */
 tseek_status ts_packed_decode(const ts_block *block, unsigned wanted, ts_buffer *scratch,

@@ -1,22 +1,34 @@
-/* Sorts loose events by track and time, nests them, and cuts them into packed blocks. */
+/* Sorts loose events by track and time, nests them, and cuts them into packed blocks. Two workers
+ * take turns: while one encodes the blocks that it has cut, the other cuts the next. */
 #include "engine/build/scan.h"
 
+#include "engine/base/threads.h"
 #include "index/packed.h"
 
 #include <inttypes.h>
 
-enum { PACKED_ROWS = 1024 };
+enum { PACKED_ROWS = 1024, ROWS_PER_TURN = 8192, STAGES = 2 };
 
-typedef TS_ARRAY(ts_event) event_list;
+typedef struct {
+    size_t rows, ancestors;
+} cut_block;
+
+/* What a worker has cut in its turn. */
+typedef struct {
+    TS_ARRAY(ts_event) rows; /* of each block, its ancestors and then its events */
+    TS_ARRAY(cut_block) blocks;
+} load;
 
 typedef struct {
     ts_scan *scan;
-    tseek_error *error;
+    atomic_bool failed;
+
+    pthread_mutex_t cutting;
+    const ts_loose_event *next; /* NULL after the last */
     uint32_t track;
-    bool nests;
-    event_list open;      /* the spans around the latest event, outermost first */
-    event_list rows;      /* of the block being filled */
-    event_list ancestors; /* the spans around its first event */
+    TS_ARRAY(ts_event) open; /* the spans around the latest event, outermost first */
+
+    pthread_mutex_t encoding; /* taken before `cutting` is left, which keeps blocks in order */
     ts_buffer scratch, packed;
 } packer;
 
@@ -54,76 +66,117 @@ static ts_event event_of(const ts_loose_event *loose) {
                       .traits = loose->traits};
 }
 
-static bool append_events(event_list *list, const event_list *more) {
-    if (!TS_RESERVE(list, list->count + more->count))
-        return false;
-    for (size_t i = 0; i < more->count; i++)
-        list->items[list->count++] = more->items[i];
-    return true;
+static tseek_status advance(packer *state, tseek_error *error) {
+    const void *next = NULL;
+    tseek_status status = ts_sorter_next(state->scan->loose, &next, NULL, error);
+    state->next = next;
+    return status;
 }
 
-static tseek_status end_block(packer *state) {
-    size_t count = state->rows.count;
-    if (!count)
-        return TSEEK_OK;
-    if (!append_events(&state->rows, &state->ancestors))
-        return ts_fail_memory(state->error);
-    TS_TRY(ts_packed_encode(state->rows.items, count, state->ancestors.count, &state->scratch,
-                            &state->packed, state->error));
-    state->rows.count = state->ancestors.count = 0;
-    ts_scan *scan = state->scan;
-    ts_block block = {.file = TS_NONE,
-                      .track = state->track,
-                      .rows = (uint32_t)count,
-                      .size =
-                          (uint64_t)((ts_uint128)scan->scanned_bytes * count / scan->loose_count),
-                      .state = state->packed.data,
-                      .state_size = state->packed.size};
-    return ts_survey_add(&scan->survey, &block, state->error);
+/* Leaves open only the spans that enclose the event. */
+static void close_spans(packer *state, const ts_event *event) {
+    const ts_event *open = state->open.items;
+    size_t count = state->open.count;
+    while (count && (open[count - 1].end <= event->start || open[count - 1].end < event->end))
+        count--;
+    state->open.count = count;
 }
 
-static tseek_status add_event(packer *state, ts_event event) {
-    event_list *open = &state->open;
-    if (event.track != state->track || state->rows.count == PACKED_ROWS)
-        TS_TRY(end_block(state));
-    if (event.track != state->track) {
-        state->track = event.track;
-        state->nests = state->scan->tracks.items[event.track].flags & TS_TRACK_NESTS;
-        open->count = 0;
+static tseek_status cut_next_block(packer *state, load *cut, tseek_error *error) {
+    ts_event first = event_of(state->next);
+    if (first.track != state->track)
+        state->open.count = 0;
+    state->track = first.track;
+    close_spans(state, &first);
+    cut_block block = {.ancestors = state->open.count};
+    if (!TS_RESERVE(&cut->rows, cut->rows.count + block.ancestors + PACKED_ROWS) ||
+        !TS_RESERVE(&state->open, block.ancestors + PACKED_ROWS))
+        return ts_fail_memory(error);
+    ts_event *row = cut->rows.items + cut->rows.count;
+    row = mempcpy(row, state->open.items, block.ancestors * sizeof *row);
+    bool nests = state->scan->tracks.items[first.track].flags & TS_TRACK_NESTS;
+    for (; block.rows < PACKED_ROWS && state->next && state->next->track == first.track;
+         block.rows++) {
+        ts_event event = event_of(state->next);
+        close_spans(state, &event);
+        if (state->open.count > TS_MAX_DEPTH)
+            return ts_fail(error, TSEEK_E_LIMIT,
+                           "byte %" PRIu64 ": spans nest deeper than the limit of %d", event.place,
+                           TS_MAX_DEPTH);
+        event.depth = (uint16_t)state->open.count;
+        row[block.rows] = state->open.items[state->open.count] = event;
+        state->open.count += nests && event.kind == TS_SPAN;
+        TS_TRY(advance(state, error));
     }
-    while (open->count && (open->items[open->count - 1].end <= event.start ||
-                           open->items[open->count - 1].end < event.end))
-        open->count--;
-    if (open->count > TS_MAX_DEPTH)
-        return ts_fail(state->error, TSEEK_E_LIMIT,
-                       "byte %" PRIu64 ": spans nest deeper than the limit of %d", event.place,
-                       TS_MAX_DEPTH);
-    event.depth = (uint16_t)open->count;
-    if ((!state->rows.count && !append_events(&state->ancestors, open)) ||
-        !TS_PUSH(&state->rows, event) ||
-        (state->nests && event.kind == TS_SPAN && !TS_PUSH(open, event)))
-        return ts_fail_memory(state->error);
+    cut->rows.count += block.ancestors + block.rows;
+    return TS_PUSH(&cut->blocks, block) ? TSEEK_OK : ts_fail_memory(error);
+}
+
+static tseek_status cut_blocks(packer *state, load *cut, tseek_error *error) {
+    cut->rows.count = cut->blocks.count = 0;
+    while (!state->failed && state->next && cut->rows.count < ROWS_PER_TURN)
+        TS_TRY(cut_next_block(state, cut, error));
+    return cut->blocks.count ? TSEEK_OK : TSEEK_END;
+}
+
+static tseek_status encode_blocks(packer *state, const load *cut, tseek_error *error) {
+    ts_scan *scan = state->scan;
+    const ts_event *rows = cut->rows.items;
+    for (size_t i = 0; i < cut->blocks.count && !state->failed; i++) {
+        cut_block next = cut->blocks.items[i];
+        TS_TRY(ts_packed_encode(rows, next.ancestors, next.rows, &state->scratch, &state->packed,
+                                error));
+        ts_uint128 share = (ts_uint128)scan->scanned_bytes * next.rows / scan->loose_count;
+        ts_block block = {.file = TS_NONE,
+                          .track = rows->track,
+                          .rows = (uint32_t)next.rows,
+                          .size = (uint64_t)share,
+                          .state = state->packed.data,
+                          .state_size = state->packed.size};
+        TS_TRY(ts_survey_add(&scan->survey, &block, error));
+        rows += next.ancestors + next.rows;
+    }
     return TSEEK_OK;
 }
 
-static tseek_status pack_all(packer *state) {
-    const void *loose;
-    tseek_status status;
-    while ((status = ts_sorter_next(state->scan->loose, &loose, NULL, state->error)) == TSEEK_OK)
-        TS_TRY(add_event(state, event_of(loose)));
-    TS_TRY(status);
-    return end_block(state);
+static void leave_stage(packer *state, pthread_mutex_t *stage, tseek_status status) {
+    if (status < 0)
+        state->failed = true;
+    pthread_mutex_unlock(stage);
+}
+
+static tseek_status take_turns(void *shared, unsigned worker, tseek_error *error) {
+    (void)worker;
+    packer *state = shared;
+    load cut = {0};
+    tseek_status status = TSEEK_OK;
+    while (status == TSEEK_OK) {
+        pthread_mutex_lock(&state->cutting);
+        status = cut_blocks(state, &cut, error);
+        pthread_mutex_lock(&state->encoding);
+        leave_stage(state, &state->cutting, status);
+        if (status == TSEEK_OK)
+            status = encode_blocks(state, &cut, error);
+        leave_stage(state, &state->encoding, status);
+    }
+    free(cut.rows.items);
+    free(cut.blocks.items);
+    return status < 0 ? status : TSEEK_OK;
 }
 
 tseek_status ts_pack_loose_events(ts_scan *scan, tseek_error *error) {
-    packer state = {.scan = scan, .error = error, .track = TS_NONE};
-    tseek_status status = pack_all(&state);
+    packer state = {.scan = scan, .track = TS_NONE};
+    pthread_mutex_init(&state.cutting, NULL);
+    pthread_mutex_init(&state.encoding, NULL);
+    tseek_status status = advance(&state, error);
+    if (status == TSEEK_OK)
+        status = ts_parallel(TS_MIN(scan->workers, STAGES), take_turns, &state, error);
+    pthread_mutex_destroy(&state.cutting);
+    pthread_mutex_destroy(&state.encoding);
     free(state.open.items);
-    free(state.rows.items);
-    free(state.ancestors.items);
     ts_buffer_release(&state.scratch);
     ts_buffer_release(&state.packed);
     ts_sorter_close(scan->loose);
     scan->loose = NULL;
-    return status;
+    return status < 0 ? status : TSEEK_OK;
 }

@@ -5,6 +5,8 @@
 #include "engine/base/cpu.h"
 #include "formats/chrome_json/lex.h"
 
+enum { CHROME_SHORT_VALUE_BYTES = 34 };
+
 #if TS_HAVE_AVX2
 #include <immintrin.h>
 
@@ -20,31 +22,36 @@ static inline TS_AVX2 uint32_t chrome_bits(__m256i lanes) {
     return (uint32_t)_mm256_movemask_epi8(lanes);
 }
 
-/* A bit for each of 32 bytes that is the same in both. */
-static inline TS_AVX2 uint32_t chrome_same_avx2(const uint8_t *a, const uint8_t *b) {
-    return chrome_bits(_mm256_cmpeq_epi8(chrome_load(a), chrome_load(b)));
+/* How many of the first 32 bytes are the same in both. */
+static inline TS_AVX2 unsigned chrome_common_prefix_avx2(const uint8_t *a, const uint8_t *b) {
+    return _tzcnt_u32(~chrome_bits(_mm256_cmpeq_epi8(chrome_load(a), chrome_load(b))));
+}
+
+static inline TS_AVX2 uint32_t chrome_string_stops(const uint8_t *at) {
+    __m256i bytes = chrome_load(at);
+    return chrome_bits(_mm256_or_si256(chrome_equal(bytes, '"'), chrome_equal(bytes, '\\')));
 }
 
 /* To a quote or backslash, or to within 32 bytes of `end`. */
 static inline TS_AVX2 const uint8_t *chrome_skip_plain_avx2(const uint8_t *at, const uint8_t *end) {
     for (; end - at >= 32; at += 32) {
-        __m256i bytes = chrome_load(at);
-        uint32_t stops =
-            chrome_bits(_mm256_or_si256(chrome_equal(bytes, '"'), chrome_equal(bytes, '\\')));
+        uint32_t stops = chrome_string_stops(at);
         if (stops)
             return at + _tzcnt_u32(stops);
     }
     return at;
 }
 
-/* Past up to 32 bytes from '-' to '9'. */
-static inline TS_AVX2 const uint8_t *chrome_skip_digits_avx2(const uint8_t *at,
-                                                             const uint8_t *end) {
-    if (end - at < 32)
-        return at;
+/* The size of a plain string or number that ends within CHROME_SHORT_VALUE_BYTES, or else 0. */
+static inline TS_AVX2 size_t chrome_short_value_avx2(const uint8_t *at) {
+    if (*at == '"') {
+        size_t size = _tzcnt_u32(chrome_string_stops(at + 1));
+        return at[1 + size] == '"' ? size + 2 : 0;
+    }
     __m256i shifted = _mm256_add_epi8(chrome_load(at), _mm256_set1_epi8(127 - '9'));
-    __m256i within = _mm256_cmpgt_epi8(shifted, _mm256_set1_epi8(127 - '9' + '-' - 1));
-    return at + _tzcnt_u32(~chrome_bits(within));
+    __m256i numeric = _mm256_cmpgt_epi8(shifted, _mm256_set1_epi8(127 - '9' + '-' - 1));
+    size_t size = _tzcnt_u32(~chrome_bits(numeric));
+    return chrome_is(at[size], CHROME_ENDS_BARE) ? size : 0;
 }
 
 /* A bit for each of 64 bytes. */

@@ -76,37 +76,49 @@ bool ts_chrome_scaled(tseek_text text, int shift, int64_t *value) {
     return true;
 }
 
-/* The value of the last `count` of the eight bytes before `end`. Sets bits of *bad unless they are
- * digits. */
-static uint64_t digits_before(const char *end, size_t count, uint64_t *bad) {
-    uint64_t others = UINT64_MAX >> 4 * count >> 4 * count;
-    uint64_t digits = (ts_le64((const uint8_t *)end - 8) ^ 0x3030303030303030) & ~others;
-    *bad |= (digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0;
+/* The last `count` of the eight bytes before `end`, as digits. Sets *bad if one is none. */
+static inline uint64_t digits_before(const char *end, size_t count, uint64_t *bad) {
+    static const uint8_t ones_from_8[16] = {[8] = 255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t digits =
+        (ts_le64((const uint8_t *)end - 8) ^ 0x3030303030303030) & ts_le64(ones_from_8 + count);
+    *bad |= digits | (digits + 0x0606060606060606);
+    return digits;
+}
+
+static inline uint64_t value_of(uint64_t digits) {
     uint64_t pairs = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
     uint64_t fours = (pairs * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
     return fours * ((uint64_t)10000 << 32 | 1) >> 32;
 }
 
+static __attribute__((noinline)) bool any_time(const chrome_record *record, chrome_field field,
+                                               ts_buffer *spare, int64_t *ns) {
+    return ts_chrome_scaled(chrome_contents(record, field, spare), 3, ns);
+}
+
 /* Nearly every time is up to 16 digits and up to 3 decimals, which cannot pass 2^64. Their number
- * varies from one record to the next, so they are read from the end with no loop. */
+ * varies from one record to the next, so they are read from the end with no loop. That may read
+ * bytes of the record that lie before them. */
 bool ts_chrome_time(const chrome_record *record, chrome_field field, ts_buffer *spare,
                     int64_t *ns) {
-    static const uint16_t scales[] = {0, 100, 10, 1};
-    tseek_text text = chrome_contents(record, field, spare);
+    tseek_text text = chrome_unquoted(chrome_value(record, field));
     const char *end = text.bytes + text.size;
-    if (!text.size || record->escaped >> field & 1 || end - (const char *)record->text < TIME_BYTES)
-        return ts_chrome_scaled(text, 3, ns);
+    if (!text.size || end - (const char *)record->text < TIME_BYTES)
+        return any_time(record, field, spare, ns);
     size_t decimals = end[-4] == '.' ? 3 : end[-3] == '.' ? 2 : end[-2] == '.';
     size_t whole = text.size - decimals - (decimals > 0);
     if (whole - 1 >= 16)
-        return ts_chrome_scaled(text, 3, ns);
+        return any_time(record, field, spare, ns);
     const char *point = text.bytes + whole;
-    uint64_t bad = 0, value = digits_before(point, TS_MIN(whole, 8), &bad);
-    if (whole > 8)
-        value += digits_before(point - 8, whole - 8, &bad) * 100000000;
-    value = value * 1000 + digits_before(end, decimals, &bad) * scales[decimals];
-    if (bad || value > INT64_MAX)
-        return ts_chrome_scaled(text, 3, ns);
+    /* The decimals make up one group of eight with the five digits before them. */
+    uint64_t bad = 0, value = value_of(digits_before(point, TS_MIN(whole, 5), &bad) >> 24 |
+                                       digits_before(end, decimals, &bad) >> 8 * (3 - decimals));
+    if (whole > 5)
+        value += value_of(digits_before(point - 5, TS_MIN(whole - 5, 8), &bad)) * 100000000;
+    if (whole > 13)
+        value += value_of(digits_before(point - 8, whole - 8, &bad) << 40) * 10000000000000000;
+    if (bad & 0xf0f0f0f0f0f0f0f0 || value > INT64_MAX)
+        return any_time(record, field, spare, ns);
     *ns = (int64_t)value;
     return true;
 }

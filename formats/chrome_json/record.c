@@ -52,22 +52,20 @@ static __attribute__((noinline)) gap_end learn_gap(chrome_parser *parser, unsign
     if (found.outcome == CHROME_WHOLE && size <= CHROME_GAP_BYTES) {
         chrome_gap *gap = &parser->gaps[previous][parser->oldest[previous]++ % CHROME_GAP_WAYS];
         memcpy(gap->bytes, at, size);
-        gap->unused = (uint32_t)(UINT64_MAX << size);
         gap->size = (uint8_t)size;
         gap->field = (uint8_t)found.field;
     }
     return found;
 }
 
-static TS_ALWAYS_INLINE gap_end cross_gap(chrome_parser *parser, unsigned previous,
-                                          const uint8_t *at, const uint8_t *end, bool avx2) {
-    const chrome_gap *gap = parser->gaps[previous];
-    for (int way = 0; way < CHROME_GAP_WAYS && end - at >= CHROME_GAP_BYTES; way++, gap++)
-        if (CHROME_SHORTCUT(avx2, (chrome_same_avx2(at, gap->bytes) | gap->unused) == UINT32_MAX,
-                            memcmp(at, gap->bytes, gap->size) == 0) &&
-            gap->size)
-            return (gap_end){at + gap->size, CHROME_WHOLE, gap->field};
-    return learn_gap(parser, previous, at, end);
+/* NULL unless a known gap stands at `at`, where CHROME_GAP_BYTES can be read. */
+static TS_ALWAYS_INLINE const chrome_gap *find_gap(const chrome_gap *gaps, const uint8_t *at,
+                                                   bool avx2) {
+    for (const chrome_gap *gap = gaps; gap < gaps + CHROME_GAP_WAYS; gap++)
+        if (CHROME_SHORTCUT(avx2, gap->size - 1u < chrome_common_prefix_avx2(at, gap->bytes),
+                            gap->size && memcmp(at, gap->bytes, gap->size) == 0))
+            return gap;
+    return NULL;
 }
 
 /* Gives the end of the string, or NULL. */
@@ -94,7 +92,7 @@ static TS_ALWAYS_INLINE chrome_outcome skip_value(const uint8_t **at, const uint
         return past ? CHROME_WHOLE : CHROME_SHORT;
     }
     if (!chrome_is(**at, CHROME_OPENS)) {
-        *at = chrome_skip_bare(CHROME_SHORTCUT(avx2, chrome_skip_digits_avx2(*at, end), *at), end);
+        *at = chrome_skip_bare(*at, end);
         return CHROME_WHOLE;
     }
     chrome_outcome outcome = CHROME_WHOLE;
@@ -112,33 +110,41 @@ static TS_ALWAYS_INLINE chrome_outcome parse(chrome_parser *parser, const uint8_
                                              const uint8_t *end, bool listed, chrome_record *record,
                                              bool avx2) {
     const uint8_t *at = text + 1;
-    unsigned present = 0, escapes = 0;
+    unsigned present = 0;
     chrome_outcome outcome = CHROME_WHOLE;
+    record->text = text;
+    record->escaped = 0;
     for (unsigned field = CHROME_FIELDS; outcome == CHROME_WHOLE;) {
         chrome_read_ahead(at);
-        gap_end gap = cross_gap(parser, field, at, end, avx2);
-        at = gap.at;
+        bool roomy = end - at >= CHROME_GAP_BYTES + CHROME_SHORT_VALUE_BYTES;
+        const chrome_gap *known = roomy ? find_gap(parser->gaps[field], at, avx2) : NULL;
+        gap_end gap = TS_LIKELY(known) ? (gap_end){at + known->size, CHROME_WHOLE, known->field}
+                                       : learn_gap(parser, field, at, end);
+        const uint8_t *value = at = gap.at;
         field = gap.field;
         outcome = gap.outcome;
         if (outcome != CHROME_WHOLE || field == CHROME_FIELDS)
             break;
-        const uint8_t *value = at = chrome_skip_space(at, end);
-        bool escaped = false;
-        if (TS_UNLIKELY(at == end))
-            outcome = CHROME_SHORT;
-        else if (TS_UNLIKELY(field == CHROME_TRACE_EVENTS) && *at == '[' && !listed)
-            outcome = CHROME_CONTAINER;
-        else
-            outcome = skip_value(&at, end, &escaped, avx2);
+        size_t size = CHROME_SHORTCUT(avx2 && known, chrome_short_value_avx2(at), 0);
+        if (TS_LIKELY(size)) {
+            at += size;
+        } else {
+            bool escaped = false;
+            value = at = chrome_skip_space(at, end);
+            if (TS_UNLIKELY(at == end))
+                outcome = CHROME_SHORT;
+            else if (TS_UNLIKELY(field == CHROME_TRACE_EVENTS) && *at == '[' && !listed)
+                outcome = CHROME_CONTAINER;
+            else
+                outcome = skip_value(&at, end, &escaped, avx2);
+            record->escaped |= (uint16_t)(escaped << field);
+        }
         record->values[field].at = (uint32_t)(value - text);
         record->values[field].size = (uint32_t)(at - value);
         present |= 1u << field;
-        escapes |= (unsigned)escaped << field;
     }
-    record->text = text;
     record->size = (uint32_t)(at - text);
     record->present = (uint16_t)present;
-    record->escaped = (uint16_t)escapes;
     return outcome;
 }
 

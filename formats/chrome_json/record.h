@@ -80,8 +80,7 @@ enum { CHROME_GAP_BYTES = 32, CHROME_GAP_WAYS = 4 };
 /* What stood between one value and the next: comma, key, colon and white space. */
 typedef struct {
     uint8_t bytes[CHROME_GAP_BYTES];
-    uint32_t unused; /* a bit for each of `bytes` past `size` */
-    uint8_t size;
+    uint8_t size;  /* 0 if none has been learned */
     uint8_t field; /* CHROME_FIELDS if the gap closes the record */
 } chrome_gap;
 

@@ -33,7 +33,11 @@ static void pack_random_rows(uint64_t *random) {
         row->depth = (uint16_t)(i < ROWS ? open - random_skewed(random, open + 1) : i - ROWS);
         open = row->depth + 1U;
     }
-    cr_assert_eq(ts_packed_encode(rows, ROWS, ANCESTORS, &scratch, &packed, &error), TSEEK_OK);
+    ts_event ancestors_first[TOTAL];
+    for (unsigned i = 0; i < TOTAL; i++)
+        ancestors_first[i] = rows[(i + ROWS) % TOTAL];
+    cr_assert_eq(ts_packed_encode(ancestors_first, ANCESTORS, ROWS, &scratch, &packed, &error),
+                 TSEEK_OK);
 }
 
 static tseek_status unpack(size_t size, uint32_t count) {
