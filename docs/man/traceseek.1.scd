@@ -60,6 +60,9 @@ index when it is missing or stale.
 *verify*
 	Decode everything and check it against the index.
 
+*bench*
+	Time indexing, decoding and look-ups on one trace, with a temporary index.
+
 # FILTERS
 
 Different filters must all hold. A repeated filter takes any of its values.

@@ -18,6 +18,7 @@
     X(serve)                                                                                       \
     X(batch)                                                                                       \
     X(verify)                                                                                      \
+    X(bench)                                                                                       \
     /* end of the table */
 
 enum { MAX_FORMATS = 4, FORMAT_NAMES_SIZE = 64 };

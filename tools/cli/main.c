@@ -14,12 +14,9 @@ enum { EXIT_USAGE = 2 };
 
 static bool run_into(output *to, const request *asked, problem *why) {
     session state = {.given = asked, .out = &to->sink, .colour = output_has_colour(to)};
-    bool done = !S_ISREG(to->replaced.st_mode) ||
-                (session_open(&state, why) &&
-                 spares_implied_folders(asked, state.trace, &to->replaced, why));
-    if (done)
-        done = asked->command->run ? asked->command->run(&state, asked, why)
-                                   : session_answer(&state, asked, NULL, why);
+    state.replaced = S_ISREG(to->replaced.st_mode) ? &to->replaced : NULL;
+    bool done = asked->command->run ? asked->command->run(&state, asked, why)
+                                    : session_answer(&state, asked, NULL, why);
     session_close(&state);
     return done;
 }

@@ -1,5 +1,6 @@
 #include "tools/cli/session.h"
 
+#include "tools/cli/inputs.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/signals.h"
 
@@ -29,6 +30,10 @@ bool session_open(session *state, problem *why) {
     signals_resume();
     if (!library_succeeded(status, error, why))
         return false;
+    if (state->replaced && !spares_implied_folders(given, state->trace, state->replaced, why)) {
+        session_close(state);
+        return false;
+    }
     const char *warning;
     for (size_t i = 0; !given->quiet && (warning = tseek_warning(state->trace, i)); i++)
         report("warning: ", warning);

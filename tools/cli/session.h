@@ -4,11 +4,14 @@
 
 #include "tools/cli/parse/request.h"
 
+#include <sys/stat.h>
+
 typedef struct {
     const request *given; /* the command line */
     sink *out;
     bool colour;
-    tseek_trace *trace; /* NULL until it is opened */
+    const struct stat *replaced; /* the file that -o will replace, if any */
+    tseek_trace *trace;          /* NULL until it is opened */
 } session;
 
 /* Opens the traces unless they are open, showing progress and warnings. */

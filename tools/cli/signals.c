@@ -9,8 +9,7 @@
 enum { GRACE_SECONDS = 2 };
 
 static _Atomic(const char *) unfinished_file;
-static atomic_bool deferring;
-static atomic_int pending;
+static atomic_int deferring, pending;
 
 static void remove_unfinished_file(void) {
     const char *path = unfinished_file;
@@ -73,7 +72,7 @@ void signals_remove_on_exit(const char *path) {
 }
 
 void signals_defer(void) {
-    deferring = true;
+    deferring++;
 }
 
 bool signals_pending(void) {
@@ -81,7 +80,6 @@ bool signals_pending(void) {
 }
 
 void signals_resume(void) {
-    deferring = false;
-    if (pending)
+    if (!--deferring && pending)
         end_by(pending);
 }

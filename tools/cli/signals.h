@@ -11,7 +11,8 @@ void signals_install(void);
 void signals_remove_on_exit(const char *path);
 
 /* Between these two a request to end is only noted, so that the work can stop and clean up after
- * itself. It is carried out by signals_resume(), by a second request, or after two seconds. */
+ * itself. It is carried out by signals_resume(), by a second request, or after two seconds.
+ * Pairs may nest. */
 void signals_defer(void);
 bool signals_pending(void);
 void signals_resume(void);

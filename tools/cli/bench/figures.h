@@ -1,0 +1,27 @@
+/* What `bench` measures, and how that is shown. */
+#ifndef CLI_FIGURES_H
+#define CLI_FIGURES_H
+
+#include "tools/cli/print/sink.h"
+
+typedef struct {
+    size_t runs;
+    double least, median, p99, most; /* seconds */
+} timing;
+
+/* Sorts them. `runs` is above 0. */
+timing timing_of(double *seconds, size_t runs);
+
+typedef struct {
+    const char *measure;
+    unsigned threads;
+    timing time;
+    double bytes, events; /* of one run; 0 where they mean nothing */
+    double index_bytes;
+} figure;
+
+void put_figures_heading(sink *out, bool for_look_ups);
+void put_figure_for_people(sink *out, const figure *row);
+void put_figure_as_json(sink *out, const figure *row);
+
+#endif
