@@ -37,6 +37,7 @@ static tseek_status start_events(tseek_result *result, const tseek_query *query,
     if (query->sort && !by_duration && strcmp(query->sort, "start") != 0)
         return ts_fail(error, TSEEK_E_USAGE, "events are sorted by start or dur, not \"%s\"",
                        query->sort);
+    result->labels_stay = true;
     out->trace = ts_add_trace_column(result);
     out->start = ts_add_column(result, "start", TSEEK_INT64, TSEEK_COLUMN_TIME);
     out->dur = ts_add_column(result, "dur", TSEEK_INT64, TSEEK_COLUMN_DURATION);

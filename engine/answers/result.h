@@ -31,6 +31,7 @@ struct tseek_result {
 
     TS_ARRAY(tseek_column *) columns;
     bool column_failed;
+    bool labels_stay;  /* their bytes outlast the batch, and never change */
     size_t rows, room; /* of the current batch */
     ts_arena texts;    /* that the current batch points to */
     uint64_t rows_left;

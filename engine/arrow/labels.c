@@ -2,21 +2,21 @@
 
 #include <stdlib.h>
 
-enum { SIGHTING_BITS = 11, MOST_SHARED_BYTES = 256 << 10, BYTES_PER_LABEL = 32 };
+enum { PLACE_BITS = 13, PLACES = 1 << PLACE_BITS };
+enum { MOST_SHARED_BYTES = 256 << 10, BYTES_PER_LABEL = 32 };
 
-/* Within one batch of a result, texts at the same place are equal. Later the place may be reused.
- */
+/* A text is known by where it lies, so that most are never read. */
 typedef struct {
-    tseek_text text;
+    const char *bytes;
+    uint32_t extent; /* its size + 1; 0 in a free slot */
     uint32_t id;
-    uint64_t batch; /* 0: never seen */
-} sighting;
+} place;
 
 struct ts_labels {
     ts_dictionary known; /* as valid UTF-8, since two texts may become one */
     ts_buffer repaired;
-    uint64_t batch;
-    sighting sightings[1 << SIGHTING_BITS];
+    size_t place_count;
+    place places[PLACES];
 };
 
 ts_labels *ts_labels_open(void) {
@@ -26,37 +26,58 @@ ts_labels *ts_labels_open(void) {
     return labels;
 }
 
-static tseek_status identify(ts_labels *labels, tseek_text text, sighting *seen,
-                             tseek_error *error) {
-    if (seen->batch && seen->text.bytes == text.bytes && seen->text.size == text.size) {
-        tseek_text earlier;
-        TS_TRY(ts_dictionary_text(&labels->known, seen->id, &earlier, error));
-        seen->batch = labels->batch;
-        if (ts_text_equal(earlier, text))
+void ts_labels_forget_places(ts_labels *labels) {
+    if (labels->place_count)
+        memset(labels->places, 0, sizeof labels->places);
+    labels->place_count = 0;
+}
+
+static size_t first_slot(tseek_text text) {
+    return (uintptr_t)text.bytes * 0x9e3779b97f4a7c15 >> (64 - PLACE_BITS);
+}
+
+static bool holds(const place *slot, tseek_text text) {
+    return slot->bytes == text.bytes && slot->extent == text.size + 1;
+}
+
+static __attribute__((noinline)) tseek_status identify(ts_labels *labels, tseek_text text,
+                                                       uint32_t *id, tseek_error *error) {
+    if (labels->place_count == PLACES / 2)
+        ts_labels_forget_places(labels);
+    size_t slot = first_slot(text);
+    for (; labels->places[slot].extent; slot = (slot + 1) % PLACES) {
+        *id = labels->places[slot].id;
+        if (holds(&labels->places[slot], text))
             return TSEEK_OK;
     }
-    *seen = (sighting){.text = text, .batch = labels->batch};
     labels->repaired.size = 0;
     ts_put_utf8(&labels->repaired, text);
     TS_TRY(ts_buffer_status(&labels->repaired, error));
-    return ts_dictionary_add(&labels->known, ts_buffer_text(&labels->repaired), &seen->id, error);
+    TS_TRY(ts_dictionary_add(&labels->known, ts_buffer_text(&labels->repaired), id, error));
+    labels->places[slot] = (place){text.bytes, (uint32_t)text.size + 1, *id};
+    labels->place_count++;
+    return TSEEK_OK;
+}
+
+static TS_ALWAYS_INLINE tseek_status encode(ts_labels *labels, const tseek_text *texts,
+                                            const bool *present, size_t rows, uint32_t *ids,
+                                            tseek_error *error) {
+    for (size_t row = 0; row < rows; row++) {
+        if (present && !present[row])
+            continue;
+        const place *likely = &labels->places[first_slot(texts[row])];
+        if (TS_LIKELY(holds(likely, texts[row])))
+            ids[row] = likely->id;
+        else
+            TS_TRY(identify(labels, texts[row], &ids[row], error));
+    }
+    return TSEEK_OK;
 }
 
 tseek_status ts_labels_encode(ts_labels *labels, const tseek_text *texts, const bool *present,
                               size_t rows, uint32_t *ids, tseek_error *error) {
-    uint64_t batch = ++labels->batch;
-    for (size_t row = 0; row < rows; row++) {
-        if (present && !present[row])
-            continue;
-        tseek_text text = texts[row];
-        uint64_t hash = ((uintptr_t)text.bytes + text.size) * 0x9e3779b97f4a7c15;
-        sighting *seen = &labels->sightings[hash >> (64 - SIGHTING_BITS)];
-        if (TS_UNLIKELY(seen->text.bytes != text.bytes || seen->text.size != text.size ||
-                        seen->batch != batch))
-            TS_TRY(identify(labels, text, seen, error));
-        ids[row] = seen->id;
-    }
-    return TSEEK_OK;
+    return present ? encode(labels, texts, present, rows, ids, error)
+                   : encode(labels, texts, NULL, rows, ids, error);
 }
 
 size_t ts_labels_size(const ts_labels *labels) {
@@ -83,7 +104,7 @@ tseek_status ts_labels_export(ts_labels *labels, struct ArrowArray *out, tseek_e
     ts_vector_release(&texts);
     if (ts_labels_size(labels) > MOST_SHARED_BYTES) {
         ts_dictionary_release(&labels->known);
-        memset(labels->sightings, 0, sizeof labels->sightings);
+        ts_labels_forget_places(labels);
     }
     return status;
 }

@@ -9,7 +9,9 @@
 typedef struct ts_labels ts_labels;
 
 ts_labels *ts_labels_open(void); /* NULL if memory ran out */
-/* Numbers the texts of one batch of a result. `present` may be NULL. */
+/* Call it before another text may come to lie where an earlier one lay. */
+void ts_labels_forget_places(ts_labels *labels);
+/* Numbers the texts. `present` may be NULL. */
 tseek_status ts_labels_encode(ts_labels *labels, const tseek_text *texts, const bool *present,
                               size_t rows, uint32_t *ids, tseek_error *error);
 size_t ts_labels_size(const ts_labels *labels); /* roughly, in bytes */

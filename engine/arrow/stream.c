@@ -76,6 +76,8 @@ static tseek_status gather(exporter *self, size_t *total) {
             ts_field *field = &self->fields.items[i];
             if (!ts_vector_reserve(&field->vector, self->capacity))
                 return ts_fail_memory(&self->cause);
+            if (field->labels && !self->result->labels_stay)
+                ts_labels_forget_places(field->labels);
             TS_TRY(ts_field_append(field, rows, &self->cause));
             text += ts_field_text_size(field);
         }

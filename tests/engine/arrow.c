@@ -159,6 +159,7 @@ Test(arrow, a_label_may_lie_where_another_lay) {
     tseek_error error;
     for (size_t i = 0; i < 3; i++) {
         place[0] = "aba"[i];
+        ts_labels_forget_places(labels);
         cr_assert_eq(ts_labels_encode(labels, &(tseek_text){place, 1}, NULL, 1, &ids[i], &error),
                      0);
     }

@@ -98,3 +98,12 @@ def test_a_slice_equals_the_commands(ranks, tmp_path, name, unpack):
     notes = traceseek.open(ranks).slice(tmp_path / name, **keywords)
     assert unpack((tmp_path / name).read_bytes()) == expected
     assert "number 3" in notes[0]
+
+
+def test_labels_of_a_long_top_are_not_confused(tmp_path):
+    spans = [
+        {"ph": "X", "pid": 1, "tid": 1, "ts": n, "dur": 1, "name": f"{n:04}"} for n in range(5000)
+    ]
+    (tmp_path / "many.json").write_text(json.dumps(spans))
+    table = pyarrow.table(traceseek.open(tmp_path / "many.json").top(limit=0))
+    assert table["name"].to_pylist() == [span["name"] for span in spans]
