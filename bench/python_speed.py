@@ -1,7 +1,7 @@
 """How fast answers reach Python. Indexes go where TRACESEEK_INDEX_DIR says.
 
 python_speed.py arrow TRACE       the first 10 M events into a pyarrow table
-python_speed.py window TRACE      10 ms from the middle into pandas, against json.load
+python_speed.py window TRACE      100 ms from the middle into pandas, against json.load
 python_speed.py workers TRACE...  indexing on two Dask workers against one, a thread each
 """
 
@@ -40,7 +40,7 @@ def window(path: str) -> None:
     middle = (info["end"] - info["start"]) // 2
 
     def read() -> int:
-        return len(traceseek.open(path).query(from_=middle, for_="10ms").to_pandas())
+        return len(traceseek.open(path).query(from_=middle, for_="100ms").to_pandas())
 
     rows, ours = read(), seconds(read, 9)
     print(f"{rows} events in {ours * 1000:.1f} ms", flush=True)

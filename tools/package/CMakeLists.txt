@@ -6,8 +6,14 @@ install(FILES ${PROJECT_SOURCE_DIR}/engine/include/traceseek.h TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC PATTERN man EXCLUDE)
 install(FILES ../completion/traceseek.bash RENAME traceseek
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES ../completion/traceseek.zsh RENAME _traceseek
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+set(zsh_folders site-functions)
+if(EXISTS /etc/debian_version)
+  list(APPEND zsh_folders vendor-completions) # under /usr, Debian's zsh looks only there
+endif()
+foreach(folder ${zsh_folders})
+  install(FILES ../completion/traceseek.zsh RENAME _traceseek
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
+endforeach()
 
 # The CMake package. Each library has its own export, since only the static one needs others.
 get_directory_property(modules DIRECTORY ${PROJECT_SOURCE_DIR}/engine DEFINITION TRACESEEK_MODULES)

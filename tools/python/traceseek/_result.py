@@ -66,18 +66,14 @@ class Result:
             table = pyarrow.table(self)
         except OSError as error:
             raise Error(shown(str(error).encode())) from None
-        exact = {pyarrow.bool_(): pandas.BooleanDtype(), pyarrow.int64(): pandas.Int64Dtype()}
-        # Left to itself, pandas would round an integer column with a null to floats.
-        plain = [field.name for field in table.schema if not field.nullable]
-        frame = table.select(plain).to_pandas(use_threads=False)
-        rest = table.drop_columns(plain).to_pandas(types_mapper=exact.get, use_threads=False)
-        for position, name in enumerate(table.column_names):
-            if name not in plain:
-                frame.insert(position, name, rest[name])
-            # Without labels a column would get another type, which others cannot be joined to.
-            column = frame[name]
-            if column.dtype == "category" and column.cat.categories.empty:
-                frame[name] = column.cat.set_categories(pandas.Index([""])[:0])
+        frame = table.to_pandas(types_mapper={pyarrow.bool_(): pandas.BooleanDtype()}.get)
+        for field, column in zip(table.schema, table.columns, strict=True):
+            if field.nullable and field.type == pyarrow.int64():
+                # Left to itself, pandas rounds integers to floats if one is null.
+                frame[field.name] = pandas.Int64Dtype().__from_arrow__(column)
+            elif pyarrow.types.is_dictionary(field.type) and column.null_count == len(column):
+                # Without labels it would get a type that other frames cannot be joined to.
+                frame[field.name] = frame[field.name].cat.set_categories(pandas.Index([""])[:0])
         return frame
 
     def __repr__(self) -> str:
