@@ -1,6 +1,7 @@
 /* tseek_export_arrow(): gathers a result's small batches into large ones that own their memory. */
 #include "engine/answers/result.h"
 #include "engine/arrow/field.h"
+#include "engine/base/threads.h"
 
 #include <errno.h>
 
@@ -10,8 +11,8 @@ enum { MOST_ROWS = 1 << 19, MEMORY_PER_ROW = 512, GROWTH = 8 };
 typedef struct {
     tseek_result *result;
     TS_ARRAY(ts_field) fields;
-    size_t capacity, most_rows, most_text; /* of a batch */
-    tseek_status status;                   /* once it is not TSEEK_OK, it stays */
+    size_t rows, capacity, most_rows, most_text; /* of a batch */
+    tseek_status status;                         /* once it is not TSEEK_OK, it stays */
     tseek_error cause, shown;
 } exporter;
 
@@ -60,29 +61,56 @@ static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) 
     return error_number(stream->private_data, status);
 }
 
-/* Gives TSEEK_END if no rows will follow the *total. */
-static tseek_status gather(exporter *self, size_t *total) {
-    for (size_t text = 0; *total + TS_RESULT_ROWS <= self->most_rows && text < self->most_text;) {
+static tseek_status reserve(exporter *self, tseek_error *error) {
+    for (size_t i = 0; i < self->fields.count; i++)
+        if (!ts_vector_reserve(&self->fields.items[i].vector, self->capacity))
+            return ts_fail_memory(error);
+    return TSEEK_OK;
+}
+
+static tseek_status gather(exporter *self, tseek_error *error) {
+    for (size_t text = 0;
+         self->rows + TS_RESULT_ROWS <= self->most_rows && text < self->most_text;) {
         size_t rows;
-        tseek_status status = tseek_next(self->result, &rows, NULL);
-        if (status < 0)
-            self->cause = self->result->error;
-        if (status != TSEEK_OK)
-            return status;
-        if ((*total += rows) > self->capacity)
-            self->capacity = TS_MIN(*total * GROWTH, self->most_rows);
+        self->status = tseek_next(self->result, &rows, NULL);
+        if (self->status < 0)
+            *error = self->result->error;
+        if (self->status != TSEEK_OK)
+            return self->status;
+        if ((self->rows += rows) > self->capacity) {
+            self->capacity = TS_MIN(self->rows * GROWTH, self->most_rows);
+            TS_TRY(reserve(self, error));
+        }
         text = 0;
         for (size_t i = 0; i < self->fields.count; i++) {
             ts_field *field = &self->fields.items[i];
-            if (!ts_vector_reserve(&field->vector, self->capacity))
-                return ts_fail_memory(&self->cause);
             if (field->labels && !self->result->labels_stay)
                 ts_labels_forget_places(field->labels);
-            TS_TRY(ts_field_append(field, rows, &self->cause));
+            TS_TRY(ts_field_append(field, rows, error));
             text += ts_field_text_size(field);
         }
     }
     return TSEEK_OK;
+}
+
+static tseek_status gather_or_populate(void *shared, unsigned worker, tseek_error *error) {
+    exporter *self = shared;
+    if (!worker)
+        return gather(self, error);
+    for (size_t i = 0; i < self->fields.count; i++)
+        ts_vector_populate(&self->fields.items[i].vector);
+    return TSEEK_OK;
+}
+
+/* After a full batch another is likely, and a second thread has the kernel clear its pages. */
+static tseek_status fill_fields(exporter *self) {
+    bool was_full = self->capacity == MOST_ROWS && self->rows + TS_RESULT_ROWS > MOST_ROWS;
+    self->rows = 0;
+    if (self->status != TSEEK_OK)
+        return self->status;
+    TS_TRY(reserve(self, &self->cause));
+    return ts_parallel(was_full && self->result->plan.threads > 1 ? 2 : 1, gather_or_populate, self,
+                       &self->cause);
 }
 
 static void release_batch(struct ArrowArray *batch) {
@@ -95,11 +123,10 @@ static void release_batch(struct ArrowArray *batch) {
 
 static tseek_status next_batch(exporter *self, struct ArrowArray *out) {
     static const void *const no_validity[1];
-    size_t rows = 0, count = self->fields.count;
-    if (self->status == TSEEK_OK)
-        self->status = gather(self, &rows);
-    if (self->status < 0 || !rows)
-        return self->status;
+    TS_TRY(fill_fields(self));
+    size_t rows = self->rows, count = self->fields.count;
+    if (!rows)
+        return TSEEK_END;
     struct ArrowArray **children = calloc(count, sizeof(void *) + sizeof **children);
     if (!children)
         return ts_fail_memory(&self->cause);

@@ -6,6 +6,10 @@
 #define HUGE_PAGE (2 * TS_MIB)
 #define LEAST_MAPPED (256 * TS_KIB)
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 /* kernels before 5.14 refuse it, which does no harm */
+#endif
+
 typedef struct {
     ts_vector vector;
     const void *buffers[3];
@@ -60,6 +64,11 @@ bool ts_vector_reserve(ts_vector *vector, size_t capacity) {
         return false;
     vector->capacity = capacity;
     return true;
+}
+
+void ts_vector_populate(const ts_vector *vector) {
+    if (!vector->is_nullable && vector->values.size >= LEAST_MAPPED)
+        madvise(vector->values.data, vector->values.size, MADV_POPULATE_WRITE);
 }
 
 void ts_vector_mark(ts_vector *vector, const bool *present, size_t rows) {

@@ -21,6 +21,9 @@ typedef struct {
 } ts_vector;
 
 bool ts_vector_reserve(ts_vector *vector, size_t capacity);
+/* Takes the page faults of a vector that every row will write to. Another thread may be filling it,
+ * if that needs no more room. */
+void ts_vector_populate(const ts_vector *vector);
 /* Says which of the `rows` from `count` on have a value; NULL for all. */
 void ts_vector_mark(ts_vector *vector, const bool *present, size_t rows);
 /* Hands the buffers over and leaves the vector empty. Releasing the array

@@ -102,7 +102,20 @@ def test_signal_handlers_run_during_a_long_answer(long_trace, work):
 
 
 @pytest.fixture(scope="module")
-def long_trace(tmp_path_factory):
-    path = generate("easy", tmp_path_factory.mktemp("long") / "long.prof", "--events", "500k")
-    traceseek.open(path)
-    return traceseek.open([path] * 2000)
+def long_path(tmp_path_factory):
+    return generate("easy", tmp_path_factory.mktemp("long") / "long.prof", "--events", "500k")
+
+
+@pytest.fixture(scope="module")
+def long_trace(long_path):
+    traceseek.open(long_path)
+    return traceseek.open([long_path] * 500)
+
+
+def test_batches_filled_beside_a_second_thread_are_the_same(long_path):
+    alone, helped = (
+        pyarrow.table(traceseek.open([long_path] * 3, threads=threads).query())
+        for threads in (1, 2)
+    )
+    assert helped["start"].num_chunks == 3
+    assert helped.equals(alone)
