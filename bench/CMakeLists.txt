@@ -7,3 +7,5 @@ target_link_libraries(traceseek_generators PRIVATE m)
 
 add_executable(traceseek-generate generate/main.c)
 target_link_libraries(traceseek-generate PRIVATE traceseek_generators)
+
+add_executable(plain-scan baselines/plain_scan.c)

@@ -11,7 +11,7 @@ sources() {
 
 lint_clang-format() {
     need clang-format
-    sources '*.[ch]' | xargs -0 clang-format --dry-run --Werror
+    sources '*.[ch]' '*.cpp' | xargs -0 clang-format --dry-run --Werror
 }
 
 lint_clang-tidy() {

@@ -1,0 +1,163 @@
+"""What is compared with what. Each group gives lines of the table."""
+
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from .table import Line, amount, beats, costs
+from .timing import cost_of, evict, output_of, paired, paired_briefly
+from .workbench import Workbench
+
+MIB = 1 << 20
+LOOK_UPS = 20_000
+
+
+def _peak(bench: Workbench, trace: str) -> Line:
+    peak = cost_of(bench.index(trace, 2)).peak_bytes
+    return amount("its peak resident memory", peak / MIB, "MiB", 256)
+
+
+def _index_share(bench: Workbench, trace: str, most: float) -> Line:
+    info = bench.info(trace)
+    return amount("its index", 100 * info["index_bytes"] / info["trace_bytes"], "%", most)
+
+
+def _window(bench: Workbench, trace: str) -> Line:
+    ours, version = paired_briefly(bench.window(trace, "--count"), bench.version())
+    return costs("counting 1 ms of it, whole process", ours, "`--version`", version, 2)
+
+
+def index(bench: Workbench) -> Iterator[Line]:
+    two, one, scan = paired(bench.index("2g.prof", 2), bench.index("2g.prof", 1), bench.scan())
+    yield costs("indexing 2 GB of easy_profiler", two, "the scan", scan, 1)
+    yield costs("the same on one thread", one, "the scan", scan, 1)
+    yield beats("two threads against one", two, "one thread", one, 1.6)
+    yield _peak(bench, "2g.prof")
+    yield _index_share(bench, "2g.prof", 1)
+    ours, scan = paired(bench.index("mixed.prof", 2), bench.scan("mixed.prof"))
+    yield costs("indexing 2 GB with runtime names, values and switches", ours, "the scan", scan)
+
+
+def _look_ups(bench: Workbench, trace: str) -> Path:
+    chance = random.Random(1)
+    path = bench.folder / f"{trace}.look-ups"
+    with path.open("w") as lines:
+        for track in chance.choices(bench.rows("tracks", trace), k=LOOK_UPS):
+            time = chance.randrange(track["start"], track["end"])
+            print(f"query --at {time}ns --track {track['track']}", file=lines)
+    return path
+
+
+def questions(bench: Workbench) -> Iterator[Line]:
+    count = output_of(bench.window("2g.prof", "--count")).strip()
+    if f" in-window {count} " not in output_of(bench.scan()):
+        raise RuntimeError("traceseek and the scan count the window differently")
+    rare = bench.command("query", "2g.prof", "--name SaveGame --count")
+    window, name, version = paired_briefly(
+        bench.window("2g.prof", "--count"), rare, bench.version()
+    )
+    yield costs("counting 1 ms of 2 GB, whole process", window, "`--version`", version, 2)
+    yield costs("counting a name with 8 events", name, "`--version`", version, 2)
+
+    traces = ("2g.prof", "200m.prof")
+    large, small, scan = paired(
+        *[bench.command("batch", trace) for trace in traces],
+        bench.scan(),
+        stdins=[_look_ups(bench, trace) for trace in traces],
+    )
+    what = "one `query --at T --track K` of 20,000 through `batch`"
+    yield beats(what, large / LOOK_UPS, "the scan", scan, 30_000)
+    yield costs("the same", large / LOOK_UPS, "on 200 MB", small / LOOK_UPS, 1.5)
+
+    whole, inner, plot, scan = paired(
+        bench.command("top", "2g.prof"),
+        bench.command("top", "2g.prof", "--from 1s --to end-1s"),
+        bench.command("plot", "2g.prof", "-o -"),
+        bench.scan(),
+    )
+    yield beats("`top` of all 2 GB", whole, "the scan", scan, 50)
+    yield beats("`top` without the first and last second", inner, "the scan", scan, 50)
+    yield beats("`plot` of all 2 GB, after the first", plot, "the scan", scan, 10)
+
+    command = bench.window("2g.prof")
+    evict([bench.trace("2g.prof"), Path(bench.info("2g.prof")["index"])])
+    read = cost_of(command).disk_bytes
+    yield amount("read from disk for 1 ms, with nothing cached", read / MIB, "MiB", 4)
+
+
+def decode(bench: Workbench) -> Iterator[Line]:
+    figures = bench.rows("bench", "2g.prof", "--threads 2")
+    seconds = {row["measure"]: row["seconds"] for row in figures if row["threads"] == 2}
+    listing, scan = paired(
+        bench.command("query", "2g.prof", "--format jsonl"), bench.scan(), rounds=3
+    )
+    yield beats("decoding every field of 2 GB", seconds["decode"], "the scan", scan, 4)
+    yield costs("the same", seconds["decode"], "a plain sum", seconds["plain sum"])
+    rate = bench.info("2g.prof")["events"] / listing / 1e6
+    yield Line("listing all as JSON lines", f"{rate:.3g} M/s", aim="at least 10", met=rate >= 10)
+
+
+def formats(bench: Workbench) -> Iterator[Line]:
+    names = {"hpctoolkit": "HPCToolkit", "symbian.dat": "Symbian", "prox.stats": "PROX"}
+    for trace, name in names.items():
+        two, one, scan = paired(bench.index(trace, 2), bench.index(trace, 1), bench.scan())
+        events = bench.info(trace)["events"]
+        scan *= events / bench.info("2g.prof")["events"]
+        what = f"indexing {events / 1e6:.0f} M events of {name}"
+        yield costs(what, two, "the scan of as many", scan, 1)
+        if trace == "hpctoolkit":
+            yield beats("two threads against one", two, "one thread", one, 1.6)
+        yield _peak(bench, trace)
+        yield _index_share(bench, trace, 2)
+        yield _window(bench, trace)
+
+
+def _against_duckdb(bench: Workbench, duckdb: str) -> Line:
+    table, parquet = bench.folder / "kineto.csv", bench.folder / "kineto.parquet"
+    cost_of([*bench.command("query", "kineto.json", "--absolute --format csv"), "-o", table])
+    output_of([duckdb, "-c", f"COPY (FROM read_csv('{table}') ORDER BY start) TO '{parquet}'"])
+    table.unlink()
+    start = bench.middle("kineto.json")
+    overlaps = f"start < {start + 1_000_000} AND (start + dur > {start} OR start >= {start})"
+    ours, theirs = paired_briefly(
+        bench.window("kineto.json", "--format csv"),
+        [duckdb, "-csv", "-c", f"FROM '{parquet}' WHERE {overlaps}"],
+        runs=10,
+    )
+    return beats("listing 1 ms of it", ours, "DuckDB on sorted Parquet", theirs, 20)
+
+
+def json(bench: Workbench) -> Iterator[Line]:
+    trace, packed = "kineto.json", "kineto.json.gz"
+    info = bench.info(trace)
+    rivals = [[bench.json_scan, bench.trace(trace)]] if bench.json_scan else []
+    two, one, *scans = paired(bench.index(trace, 2), bench.index(trace, 1), *rivals)
+    what = f"indexing {info['trace_bytes'] / 1e9:.1f} GB of Kineto JSON"
+    for scan in scans:
+        yield costs(what, two, "simdjson", scan, 0.6)
+        yield costs("the same on one thread", one, "simdjson", scan, 1)
+    yield beats("two threads against one" if scans else what, two, "one thread", one, 1.6)
+    yield _peak(bench, trace)
+    yield amount("its index", info["index_bytes"] / info["events"], "bytes an event", 10)
+    yield _window(bench, trace)
+    if bench.duckdb:
+        yield _against_duckdb(bench, bench.duckdb)
+    ours, gzip = paired(bench.index(packed, 2), ["gzip", "-t", bench.trace(packed)], rounds=3)
+    yield costs("indexing its gzip", ours, "`gzip -t`", gzip, 1)
+    (ours,) = paired_briefly(bench.window(packed, "--args"), runs=10)
+    yield beats("listing 1 ms of that with `--args`", ours, "`gzip -t`", gzip, 100)
+
+
+def large(bench: Workbench) -> Iterator[Line]:
+    cold = []
+    for trace in ("20g.prof", "2g.prof"):
+        evict([bench.trace(trace)])
+        cold.append(cost_of(bench.index(trace, 2)))
+    yield costs("indexing 20 GB from disk", cold[0].seconds, "2 GB", cold[1].seconds, 12)
+    yield amount("its peak resident memory", cold[0].peak_bytes / MIB, "MiB", 256)
+    yield _window(bench, "20g.prof")
+
+
+GROUPS: dict[str, Callable[[Workbench], Iterator[Line]]] = {
+    group.__name__: group for group in (index, questions, decode, formats, json, large)
+}

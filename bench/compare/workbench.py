@@ -1,0 +1,76 @@
+"""The programs and traces under comparison."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .timing import Command, output_of
+
+# A file's name, and what traceseek-generate makes it from.
+RECIPES = {
+    "2g.prof": "easy --events 87M",
+    "200m.prof": "easy --events 8700k",
+    "20g.prof": "easy --events 870M",
+    "mixed.prof": "easy_mixed --events 80M",
+    "hpctoolkit": "hpctoolkit --events 80M --tracks 40",
+    "symbian.dat": "symbian_gfc --events 80M",
+    "prox.stats": "prox --events 80M",
+    "kineto.json": "kineto --events 2700k",
+}
+
+
+@dataclass(frozen=True)
+class Workbench:
+    programs: Path
+    folder: Path
+    plain_scan: Path
+    json_scan: Path | None
+    duckdb: str | None
+
+    def trace(self, name: str) -> Path:
+        """Generates it if it is missing."""
+        path = self.folder / name
+        if path.exists():
+            return path
+        draft = path.with_name(f"{name}.draft")
+        if name.endswith(".gz"):
+            with draft.open("wb") as packed:
+                subprocess.run(["gzip", "-c", self.trace(path.stem)], stdout=packed, check=True)
+        else:
+            shape, *options = RECIPES[name].split()
+            output_of([self.programs / "traceseek-generate", shape, draft, *options])
+        draft.rename(path)
+        os.sync()
+        return path
+
+    def command(self, verb: str, trace: str, options: str = "") -> Command:
+        indexes = ["--index-dir", str(self.folder / "indexes"), "-q"]
+        return [self.programs / "traceseek", verb, self.trace(trace), *indexes, *options.split()]
+
+    def rows(self, verb: str, trace: str, options: str = "") -> list[Any]:
+        lines = output_of(self.command(verb, trace, f"{options} --format jsonl")).splitlines()
+        return [json.loads(line) for line in lines]
+
+    def info(self, trace: str) -> Any:
+        return self.rows("info", trace)[0]
+
+    def index(self, trace: str, threads: int) -> Command:
+        return self.command("index", trace, f"--force --threads {threads}")
+
+    def middle(self, trace: str) -> int:
+        """On the trace's own clock."""
+        info = self.info(trace)
+        return int(info["start"] + info["end"]) // 2
+
+    def window(self, trace: str, options: str = "") -> Command:
+        return self.command("query", trace, f"--from @{self.middle(trace)} --for 1ms {options}")
+
+    def scan(self, trace: str = "2g.prof") -> Command:
+        start = self.middle(trace)
+        return [self.plain_scan, self.trace(trace), str(start), str(start + 1_000_000)]
+
+    def version(self) -> Command:
+        return [self.programs / "traceseek", "--version"]
