@@ -82,6 +82,7 @@ struct ts_reading {
     bool avx2;          /* TS_AVX2 functions may run */
     bool indexing;      /* warnings count; otherwise they are ignored and need not be found */
     int64_t last_start; /* `decode` may leave out the events that start after this */
+    int64_t first_end;  /* and the samples that end before this */
     void *scratch;      /* the reader's, for caches: NULL at first, and free()d by the engine */
     struct ts_reading_host *host;
 };

@@ -1,6 +1,7 @@
 /* TSEEK_INFO: a row per trace. */
 #include "engine/answers/result.h"
 
+#include "engine/base/json_check.h"
 #include "engine/base/text.h"
 
 typedef struct {
@@ -52,6 +53,9 @@ static tseek_status fill(tseek_result *result, tseek_error *error) {
     for (; out->next < result->plan.count && ts_result_has_room(result); result->rows++) {
         const ts_member *member = result->plan.selections[out->next++].member;
         const ts_facts *facts = &member->index.facts;
+        /* Callers rely on a JSON cell, and this is the only one that an index stores whole. */
+        if (!ts_json_is_valid(facts->header) || *facts->header.bytes != '{')
+            return ts_fail_index(error);
         ts_set_trace(result, out->trace, member);
         ts_set_text(result, out->reader, ts_text_of(member->reader->name));
         ts_set_text(result, out->version, facts->version);

@@ -47,13 +47,17 @@ tseek_status ts_scanner_decode(ts_scanner *scanner, uint32_t block, unsigned wan
 
 tseek_status ts_scanner_select(ts_scanner *scanner, uint32_t block, unsigned wanted) {
     const ts_plan *plan = scanner->judge.plan;
-    if (scanner->judge.selection->follow)
+    ts_reading *reading = &scanner->decoder.reading;
+    if (scanner->judge.selection->follow) {
         wanted |= TS_HAS_PLACE;
-    else
-        scanner->decoder.reading.last_start = scanner->judge.selection->last;
+    } else {
+        reading->last_start = scanner->judge.selection->last;
+        reading->first_end = scanner->judge.selection->from;
+    }
     tseek_status status = ts_scanner_decode(
         scanner, block, plan->levels || plan->under.count ? wanted | TS_HAS_TREE : wanted);
-    scanner->decoder.reading.last_start = INT64_MAX;
+    reading->last_start = INT64_MAX;
+    reading->first_end = INT64_MIN;
     TS_TRY(status);
     ts_batch *batch = &scanner->decoder.batch;
     if (!TS_RESERVE(&scanner->keep, batch->count + batch->ancestors + 1))

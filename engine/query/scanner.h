@@ -19,7 +19,7 @@ void ts_scanner_release(ts_scanner *scanner);
 void ts_scanner_bind(ts_scanner *scanner, const ts_selection *selection, tseek_error *error);
 /* Fills decoder.batch. Fails if the query is cancelled. */
 tseek_status ts_scanner_decode(ts_scanner *scanner, uint32_t block, unsigned wanted);
-/* The same, and fills `keep`. */
+/* The same, and fills `keep`. Samples outside the window may be missing from the batch. */
 tseek_status ts_scanner_select(ts_scanner *scanner, uint32_t block, unsigned wanted);
 
 static inline ts_index *ts_scanner_index(const ts_scanner *scanner) {

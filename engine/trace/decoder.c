@@ -10,6 +10,7 @@ void ts_decoder_bind(ts_decoder *decoder, ts_decoding from, tseek_error *error) 
                                     .avx2 = from.avx2,
                                     .indexing = !from.index,
                                     .last_start = INT64_MAX,
+                                    .first_end = INT64_MIN,
                                     .host = decoder};
 }
 

@@ -41,15 +41,32 @@ static tseek_status resolve_slowly(const decoder *in, const uint8_t *record, uin
     return TSEEK_OK;
 }
 
+/* Narrows [*first, *stop) by the records at either end that lie outside the wanted times, which
+ * spares a short window the call tree. The line need not be in order. */
+static TS_ALWAYS_INLINE void pass_unwanted(const ts_reading *reading, hpc_layout layout,
+                                           uint64_t scale, const uint8_t **first,
+                                           const uint8_t **stop) {
+    uint64_t from = (uint64_t)TS_MAX(reading->first_end, 0) / scale;
+    uint64_t last = (uint64_t)TS_MAX(reading->last_start, 0) / scale;
+    while (*first < *stop && load(*stop - layout.stride, layout.time_bytes, layout) > last)
+        *stop -= layout.stride;
+    while (*stop - *first > layout.stride && load(*first, layout.time_bytes, layout) < from &&
+           load(*first + layout.stride, layout.time_bytes, layout) < from)
+        *first += layout.stride;
+}
+
 /* Inlined into each caller, so that what is constant in `layout` is folded away. */
 static TS_ALWAYS_INLINE tseek_status decode_records(const decoder *in, hpc_layout layout,
                                                     bool line_goes_on, ts_batch *batch) {
     const uint64_t scale = layout.flags & HPC_MICROSECONDS ? 1000 : 1, latest = INT64_MAX / scale;
     const uint8_t *stop = in->records + (size_t)in->block->rows * layout.stride;
     const uint8_t *last_of_line = line_goes_on ? NULL : stop - layout.stride;
+    const uint8_t *first = in->records;
+    if (!in->reading->indexing)
+        pass_unwanted(in->reading, layout, scale, &first, &stop);
     const ts_batch out = *batch;
     size_t row = 0;
-    for (const uint8_t *record = in->records; record < stop; record += layout.stride) {
+    for (const uint8_t *record = first; record < stop; record += layout.stride) {
         uint64_t start = load(record, layout.time_bytes, layout), end = start;
         if (TS_LIKELY(record != last_of_line))
             end = load(record + layout.stride, layout.time_bytes, layout);

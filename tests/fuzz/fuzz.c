@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 #include <yajl/yajl_parse.h>
+#include <zlib.h>
 
 #define ENTRY(name) &fuzz_##name,
 const fuzz_target *const fuzz_targets[] = {FUZZ_TARGETS(ENTRY) NULL};
@@ -73,6 +74,22 @@ void fuzz_take_generated(fuzz_consumer *take, generator *generate, generate_requ
     ts_buffer_release(&content);
 }
 
+void fuzz_put_gzip(ts_buffer *file, tseek_text text, unsigned times, int level) {
+    z_stream stream = {0};
+    fuzz_require(deflateInit2(&stream, level, Z_DEFLATED, 16 + MAX_WBITS, 8, 0) == Z_OK &&
+                     ts_buffer_reserve(file, times * deflateBound(&stream, text.size)),
+                 "cannot compress");
+    stream.next_out = file->data + file->size;
+    stream.avail_out = (uInt)(file->capacity - file->size);
+    while (times--) {
+        stream.next_in = (Bytef *)text.bytes;
+        stream.avail_in = (uInt)text.size;
+        deflate(&stream, times ? Z_BLOCK : Z_FINISH);
+    }
+    file->size += stream.total_out;
+    deflateEnd(&stream);
+}
+
 tseek_trace *fuzz_open(const char *name, const char *reader, const char *option, uint32_t flags) {
     fuzz_path path = fuzz_path_of(name), indexes = fuzz_path_of("indexes");
     tseek_options options = {.size = sizeof options,
@@ -99,4 +116,12 @@ void fuzz_require_json(tseek_text text) {
         yajl_complete_parse(parser) == yajl_status_ok;
     yajl_free(parser);
     fuzz_require(valid, "not JSON: %.*s", (int)text.size, text.bytes);
+}
+
+void fuzz_require_json_lines(tseek_text text) {
+    for (const char *at = text.bytes, *end = at + text.size, *stop; at < end; at = stop + 1) {
+        stop = memchr(at, '\n', (size_t)(end - at));
+        fuzz_require(stop, "the last line has no end");
+        fuzz_require_json((tseek_text){at, (size_t)(stop - at)});
+    }
 }

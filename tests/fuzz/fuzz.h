@@ -21,6 +21,7 @@ typedef struct {
     X(symbol_file)                                                                                 \
     X(prox_stats)                                                                                  \
     X(chrome_json)                                                                                 \
+    X(gzip_source)                                                                                 \
     X(index_file)                                                                                  \
     X(time_text)                                                                                   \
     X(batch_lines)                                                                                 \
@@ -49,6 +50,8 @@ ts_buffer fuzz_read(const char *path);
 void fuzz_generate(const char *name, generator *generate, generate_request request);
 /* Gives `take` the file that the generator writes. */
 void fuzz_take_generated(fuzz_consumer *take, generator *generate, generate_request request);
+/* Appends a gzip member that holds the text so many times, each ending a deflate block. */
+void fuzz_put_gzip(ts_buffer *file, tseek_text text, unsigned times, int level);
 
 /* ---- Questions ---- */
 
@@ -62,5 +65,6 @@ void fuzz_examine_file(tseek_text content, const char *reader, const char *optio
 /* Prints answers to many questions, in every format, and drops them. Any of them may fail. */
 void fuzz_print_answers(const tseek_trace *trace);
 void fuzz_require_json(tseek_text text);
+void fuzz_require_json_lines(tseek_text text);
 
 #endif

@@ -5,17 +5,20 @@
 /* Some name what the generators write. */
 static const char *const questions[][12] = {
     {"info"},
+    {"info", "--format", "jsonl"},
     {"tracks"},
     {"names", "--grep", "a", "--format", "csv"},
-    {"query", "--args", "--limit", "150"},
+    {"query", "--args", "--limit", "30"},
+    {"query", "--args", "--limit", "100", "--format", "jsonl"},
     {"query", "--at", "50us", "--format", "tree", "--limit", "50"},
-    {"query", "--sort", "dur", "--limit", "5", "--format", "jsonl", "--absolute"},
+    {"query", "--sort", "dur", "--limit", "5", "--format", "csv", "--absolute"},
     {"query", "--count", "--from", "20us", "--track", "*0"},
     {"query", "--count", "--name", "Frame", "--name", "<unknown>", "--name", "rx_bytes"},
     {"query", "--count", "--under", "a", "--exclude", "^R"},
     {"query", "--count", "--during", "Frame", "--nth", "longest"},
     {"top"},
-    {"top", "--from", "20us", "--by", "track,caller,arg:line", "--percentiles", "50"},
+    {"top", "--from", "20us", "--by", "track,caller,arg:line", "--percentiles", "50", "--format",
+     "jsonl"},
     {"top", "--format", "folded"},
     {"top", "--follow", "--from", "20us", "--by", "cat"},
     {"counters", "--every", "20ms"},
@@ -32,19 +35,16 @@ static const struct {
     {TSEEK_VERIFY, {.size = sizeof(tseek_query)}},
 };
 
-static int drop(void *context, const char *bytes, size_t size) {
-    (void)context, (void)bytes, (void)size;
-    return 0;
-}
-
 static void print(const tseek_trace *trace, tseek_question question, const tseek_query *query,
                   const format *layout) {
-    char room[4 * SINK_RESERVE_MAX];
-    sink out = sink_over(room, sizeof room, drop, NULL);
+    sink out = {0};
     problem why = {0};
     answer reply = {.out = &out, .why = &why};
     if (tseek_ask(trace, question, query, &reply.result, NULL) == TSEEK_OK)
         answer_print(&reply, layout);
+    if (layout == &format_jsonl)
+        fuzz_require_json_lines(sink_text(&out));
+    sink_release(&out);
     tseek_result_close(reply.result);
     problem_clear(&why);
 }

@@ -46,6 +46,8 @@ static void seed(fuzz_consumer *take) {
     };
     for (size_t i = 0; i < TS_COUNT_OF(traces); i++)
         take(ts_text_of(traces[i]));
+    fuzz_take_generated(take, generate_kineto, (generate_request){NULL, 1, 8, 1, 4});
+    fuzz_take_generated(take, generate_viztracer, (generate_request){NULL, 1, 20, 2, 4});
 }
 
 const fuzz_target fuzz_chrome_json = {"chrome_json", run, seed};

@@ -12,6 +12,16 @@
 
 enum { LONGEST_CHANGE = 8 };
 
+static bool generate_gzipped(const generate_request *request) {
+    fuzz_generate("plain", generate_kineto, *request);
+    ts_buffer plain = fuzz_read(fuzz_path_of("plain").text), file = {0};
+    fuzz_put_gzip(&file, ts_buffer_text(&plain), 1, 6);
+    fuzz_write(strrchr(request->path, '/') + 1, ts_buffer_text(&file));
+    ts_buffer_release(&plain);
+    ts_buffer_release(&file);
+    return true;
+}
+
 /* Between them they fill every section, and have a time tree of two levels. */
 static const struct {
     const char *name;
@@ -23,6 +33,8 @@ static const struct {
     {"ranks", generate_hpctoolkit, {NULL, 1, 70, 35, 2}, false},
     {"phone", generate_symbian, {NULL, 1, 80, 4, 12}, true},
     {"counters", generate_prox, {NULL, 1, 80, 2, 0}, false},
+    {"training", generate_kineto, {NULL, 1, 40, 1, 6}, false},
+    {"training.gz", generate_gzipped, {NULL, 1, 20, 1, 6}, false},
 };
 
 enum { TRACES = TS_COUNT_OF(traces) };

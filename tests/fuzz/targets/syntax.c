@@ -44,14 +44,6 @@ static void seed_time(fuzz_consumer *take) {
 
 const fuzz_target fuzz_time_text = {"time_text", run_time, seed_time};
 
-static void require_json_lines(tseek_text text) {
-    for (const char *at = text.bytes, *end = at + text.size, *stop; at < end; at = stop + 1) {
-        stop = memchr(at, '\n', (size_t)(end - at));
-        fuzz_require(stop, "the last line has no end");
-        fuzz_require_json((tseek_text){at, (size_t)(stop - at)});
-    }
-}
-
 static void run_batch(tseek_text input) {
     static tseek_trace *trace;
     if (!trace) {
@@ -68,7 +60,7 @@ static void run_batch(tseek_text input) {
     fclose(stdin);
     stdin = before;
     fuzz_require(state.trace, "a line made a sound index look damaged");
-    require_json_lines(sink_text(&out));
+    fuzz_require_json_lines(sink_text(&out));
     sink_release(&out);
 }
 
