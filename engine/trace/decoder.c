@@ -5,6 +5,7 @@
 
 void ts_decoder_bind(ts_decoder *decoder, ts_decoding from, tseek_error *error) {
     free(decoder->reading.scratch);
+    ts_name_cache_release(&decoder->name_cache);
     decoder->from = from;
     decoder->reading = (ts_reading){.error = error,
                                     .avx2 = from.avx2,

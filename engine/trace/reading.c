@@ -42,7 +42,7 @@ tseek_status ts_saved(ts_reading *reading, uint64_t offset, uint64_t size, ts_cu
 tseek_status ts_name(ts_reading *reading, tseek_text text, uint32_t *id) {
     ts_decoder *host = reading->host;
     if (host->from.index) {
-        TS_TRY(ts_index_find_name(host->from.index, text, id, reading->error));
+        TS_TRY(ts_name_find(host->from.index, &host->name_cache, text, id, reading->error));
         return *id == TS_NONE ? ts_fail_index(reading->error) : TSEEK_OK;
     }
     if (text.size > TS_MAX_NAME_BYTES)
