@@ -1,6 +1,7 @@
 #include "engine/query/pattern.h"
 
 #include "engine/base/text.h"
+#include "engine/query/pattern_cost.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@ static tseek_status compile_all(ts_patterns *patterns, tseek_strings sources, in
     for (; patterns->count < sources.count; patterns->count++) {
         const char *source = sources.items[patterns->count];
         regex_t *expression = &patterns->expressions[patterns->count];
+        TS_TRY(ts_pattern_check_cost(source, error));
         int failure = regcomp(expression, source, flags);
         if (failure == REG_ESPACE)
             return ts_fail_memory(error);
