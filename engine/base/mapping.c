@@ -10,6 +10,10 @@ enum {
     MOST_MAPPINGS = 20000, /* a process may have 65,530, and the host program needs some */
     MOST_DESCRIPTORS = 8,
     DROPS_PER_SWEEP = 512,
+    /* A chunk that returns this often is one of more places being read in turn than the budget has
+     * chunks. Each read would then cost a page fault, so the budget grows, up to a ceiling. */
+    RETURNS_PER_GROWTH = 32,
+    LEAST_CEILING_CHUNKS = 16,
 };
 
 typedef struct {
@@ -19,7 +23,7 @@ typedef struct {
 
 struct ts_residency {
     pthread_mutex_t lock;
-    size_t budget, held, mappings, descriptors;
+    size_t budget, ceiling, held, mappings, descriptors;
     size_t oldest, next; /* positions in the queue, which only grow */
     resident_chunk queue[QUEUE_SIZE];
 };
@@ -31,6 +35,7 @@ ts_residency *ts_residency_open(size_t budget) {
     pthread_mutex_init(&residency->lock, NULL);
     residency->budget = TS_MAX(budget, (size_t)4 << TS_CHUNK_SHIFT);
     residency->descriptors = 0;
+    residency->ceiling = TS_MAX(2 * budget, (size_t)LEAST_CEILING_CHUNKS << TS_CHUNK_SHIFT);
     residency->held = residency->mappings = residency->oldest = residency->next = 0;
     return residency;
 }
@@ -60,7 +65,8 @@ static size_t chunk_range(resident_chunk held, size_t *offset) {
 static void forget(ts_residency *residency, resident_chunk *held) {
     size_t offset;
     residency->held -= chunk_range(*held, &offset);
-    atomic_store_explicit(&held->mapping->resident[held->chunk], false, memory_order_relaxed);
+    atomic_store_explicit(&held->mapping->chunks[held->chunk].resident, false,
+                          memory_order_relaxed);
     held->mapping->resident_count--;
     held->mapping = NULL;
 }
@@ -84,31 +90,33 @@ void ts_mapping_admit(ts_mapping *mapping, size_t chunk) {
     resident_chunk added = {mapping, chunk};
     size_t offset, size = chunk_range(added, &offset);
     pthread_mutex_lock(&residency->lock);
-    if (!atomic_load_explicit(&mapping->resident[chunk], memory_order_relaxed)) {
+    if (!atomic_load_explicit(&mapping->chunks[chunk].resident, memory_order_relaxed)) {
+        if (++mapping->chunks[chunk].admissions % RETURNS_PER_GROWTH == 0)
+            residency->budget = TS_MIN(residency->budget + size, residency->ceiling);
         while (residency->held + size > residency->budget ||
                residency->next - residency->oldest == QUEUE_SIZE)
             drop_oldest(residency);
         residency->queue[residency->next++ % QUEUE_SIZE] = added;
         residency->held += size;
         mapping->resident_count++;
-        atomic_store_explicit(&mapping->resident[chunk], true, memory_order_relaxed);
+        atomic_store_explicit(&mapping->chunks[chunk].resident, true, memory_order_relaxed);
     }
     pthread_mutex_unlock(&residency->lock);
 }
 
 bool ts_mapping_open(ts_mapping *mapping, int file, size_t size, ts_residency *residency) {
     *mapping = (ts_mapping){.size = size, .residency = residency};
-    mapping->resident = calloc((size >> TS_CHUNK_SHIFT) + 2, sizeof *mapping->resident);
+    mapping->chunks = calloc((size >> TS_CHUNK_SHIFT) + 2, sizeof *mapping->chunks);
     pthread_mutex_lock(&residency->lock);
     void *bytes = MAP_FAILED;
-    if (mapping->resident && residency->mappings < MOST_MAPPINGS)
+    if (mapping->chunks && residency->mappings < MOST_MAPPINGS)
         bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0);
     else
         errno = ENOMEM;
     residency->mappings += bytes != MAP_FAILED;
     pthread_mutex_unlock(&residency->lock);
     if (bytes == MAP_FAILED) {
-        free(mapping->resident);
+        free(mapping->chunks);
         *mapping = (ts_mapping){0};
         return false;
     }
@@ -133,6 +141,6 @@ void ts_mapping_close(ts_mapping *mapping) {
     residency->mappings--;
     pthread_mutex_unlock(&residency->lock);
     munmap((void *)mapping->bytes, mapping->size);
-    free(mapping->resident);
+    free(mapping->chunks);
     *mapping = (ts_mapping){0};
 }

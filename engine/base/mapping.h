@@ -7,7 +7,8 @@
 #include <stdatomic.h>
 
 /* Remembers which chunks of its mappings were touched, and drops the oldest from the process's
- * memory. Their addresses stay valid, and the page cache keeps the bytes. */
+ * memory. Their addresses stay valid, and the page cache keeps the bytes. If the same chunks keep
+ * coming back, it holds up to twice its budget. */
 typedef struct ts_residency ts_residency;
 
 ts_residency *ts_residency_open(size_t budget);   /* NULL if memory ran out */
@@ -18,10 +19,15 @@ bool ts_residency_claim_descriptor(ts_residency *residency);
 enum { TS_CHUNK_SHIFT = 21 }; /* one page fault never maps past a 2 MiB boundary */
 
 typedef struct {
+    atomic_bool resident;
+    uint8_t admissions; /* wraps */
+} ts_chunk_state;
+
+typedef struct {
     const uint8_t *bytes; /* NULL if not mapped */
     size_t size;
     ts_residency *residency;
-    atomic_bool *resident; /* per chunk */
+    ts_chunk_state *chunks;
     size_t resident_count;
 } ts_mapping;
 
@@ -43,7 +49,7 @@ static inline size_t ts_mapping_chunk(const ts_mapping *mapping, size_t offset) 
 static inline const uint8_t *ts_mapping_touch(ts_mapping *mapping, size_t offset, size_t size) {
     size_t last = ts_mapping_chunk(mapping, offset + size - 1);
     for (size_t chunk = ts_mapping_chunk(mapping, offset); chunk <= last; chunk++)
-        if (!atomic_load_explicit(&mapping->resident[chunk], memory_order_relaxed))
+        if (!atomic_load_explicit(&mapping->chunks[chunk].resident, memory_order_relaxed))
             ts_mapping_admit(mapping, chunk);
     return mapping->bytes + offset;
 }

@@ -61,6 +61,15 @@ Test(limits, tracks) {
                    "limit of 1000000 tracks");
 }
 
+/* Every thread of a process bears its labels, so this file of 1 MiB stands for a gigabyte. */
+Test(limits, tracks_that_do_not_fit_in_memory) {
+    expect_failure(
+        script("printf '{\"ph\":\"M\",\"name\":\"process_labels\",\"args\":"
+               "{\"labels\":\"%s\"}}' $(repeat 1000000 x); traceseek-awkward tracks json $n",
+               1000, "index trace --memory 32M"),
+        1, "tracks do not fit the memory limit; raise --memory");
+}
+
 Test(limits, traces) {
     expect_failure(script("seq $n | sed s/.*/game.prof/", 10001, "info --files-from trace"), 1,
                    "10001 traces are past the limit of 10000");
@@ -129,4 +138,21 @@ Test(limits, regular_expressions) {
                          "query game.prof --count --grep "
                          "\"^($(repeat 200 'no such name|')Thread[]\\\\1+[:alpha:]]{1,255})$\""),
                   "3\n");
+}
+
+/* `tools/dev scale` does the same with 1,000. */
+Test(limits, more_traces_than_files_that_may_be_open) {
+    expect_output(
+        "for rank in $(seq 40); do traceseek-awkward plain json 8 >rank$rank; done;"
+        "ulimit -n 24; traceseek top rank* --by trace --limit 0 --threads 4 --format csv |"
+        "cut -d , -f 2- | uniq -c",
+        "      1 count,total,self,max\n     40 8,4000,4000,500\n");
+    expect_failure("echo 'no trace' >rank17; traceseek top rank* --by trace", 1, "rank17: ");
+}
+
+Test(limits, many_unique_names_keep_their_events) {
+    expect_output("traceseek-awkward unique prof 110000 >trace; seq -f f%.0f 0 109999 >names;"
+                  "traceseek query trace --threads 2 --format csv | tail -n +2 | cut -d , -f 7 |"
+                  "cmp - names",
+                  "");
 }
