@@ -79,8 +79,8 @@ static reply ask(const tseek_trace *trace, tseek_question question, tseek_query 
     for (size_t rows; status == TSEEK_OK && (status = tseek_next(result, &rows, &error)) == 0;)
         for (size_t row = 0; row < rows; row++, into.rows++)
             take_row(result, row, &into);
-    fuzz_require(status == TSEEK_END || status == TSEEK_E_USAGE, "question %d gave %d: %s",
-                 question, status, tseek_error_message(error));
+    fuzz_require(status == TSEEK_END, "question %d gave %d: %s", question, status,
+                 tseek_error_message(error));
     tseek_error_free(error);
     tseek_result_close(result);
     return into;
@@ -119,8 +119,7 @@ static tseek_query compare_window(const tseek_trace *trace, const listed *all, s
 static void check_slice(const tseek_trace *trace, tseek_query query) {
     ts_buffer json = {0};
     ask(trace, TSEEK_SLICE, query, (reply){.joined = &json});
-    if (json.size)
-        fuzz_require_json(ts_buffer_text(&json));
+    fuzz_require_json(ts_buffer_text(&json));
     ts_buffer_release(&json);
 }
 

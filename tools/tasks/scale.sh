@@ -117,7 +117,8 @@ printf '%-18s %-8s %9s %9s %9s\n' trace question ms 'ms at 10x' MiB
 status=0
 for check in "${checks[@]}"; do
     case $check in
-    ranks | limits) "check_$check" ;;
+    ranks) check_ranks ;;
+    limits) check_limits ;;
     *) check_growth "$check" ;;
     esac
 done
