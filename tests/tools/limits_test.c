@@ -143,11 +143,12 @@ Test(limits, regular_expressions) {
 /* `tools/dev scale` does the same with 1,000. */
 Test(limits, more_traces_than_files_that_may_be_open) {
     expect_output(
-        "for rank in $(seq 40); do traceseek-awkward plain json 8 >rank$rank; done;"
-        "ulimit -n 24; traceseek top rank* --by trace --limit 0 --threads 4 --format csv |"
+        "for rank in $(seq 40); do traceseek-awkward plain json 8 >rank$rank.json; done;"
+        "ulimit -n 24; traceseek top *.json --by trace --limit 0 --threads 4 --format csv |"
         "cut -d , -f 2- | uniq -c",
         "      1 count,total,self,max\n     40 8,4000,4000,500\n");
-    expect_failure("echo 'no trace' >rank17; traceseek top rank* --by trace", 1, "rank17: ");
+    expect_failure("echo 'no trace' >rank17.json; traceseek top *.json --by trace", 1,
+                   "rank17.json: ");
 }
 
 Test(limits, many_unique_names_keep_their_events) {
