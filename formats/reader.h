@@ -54,10 +54,11 @@ typedef struct {
     /* Fills an empty batch that has room for block->rows, and sets its `count` and `columns`. It
      * may leave out tree, place, extra and value unless they are in `wanted`. The block and the
      * saved data may be nonsense, and the file may have changed since the scan: check bounds, and
-     * answer with ts_fail_index(). The engine checks the ids and times that come back. */
+     * answer with ts_fail_index(). The engine checks the ids and times that come back from a stored
+     * block. NULL if all events are loose. */
     tseek_status (*decode)(ts_reading *reading, const ts_block *block, unsigned wanted,
                            ts_batch *batch);
-    /* Appends the event's args as a strictly valid JSON object on one line, or nothing. */
+    /* Appends the args as a strictly valid JSON object on one line, or nothing. May be NULL. */
     tseek_status (*args)(ts_reading *reading, const ts_event *event, ts_buffer *json);
     /* Appends a TS_VALUE_OTHER as JSON. May be NULL. */
     tseek_status (*value)(ts_reading *reading, const ts_event *event, ts_buffer *json);
@@ -172,7 +173,8 @@ tseek_status ts_scan_block(ts_scan *scan, const ts_block *block);
  * and worker 0 has the one that `scan` was given. */
 unsigned ts_scan_workers(const ts_scan *scan);
 ts_reading *ts_scan_reading(ts_scan *scan, unsigned worker);
-/* Adds loose events, in any order, from any worker. `depth`, `callers` and `repeat` are ignored. */
+/* Adds loose events, in any order, from any worker. `depth`, `callers` and `repeat` are ignored,
+ * and `extra` must be below 2^63. */
 tseek_status ts_scan_events(ts_scan *scan, ts_reading *reading, const ts_event *events,
                             size_t count);
 /* Reports that the scan has passed `done` bytes of the trace, and fails if the user has

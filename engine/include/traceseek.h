@@ -8,7 +8,8 @@
  * docs/library.md says what to do about it.
  *
  * A function that can fail returns a negative status. If `error` is not NULL, *error then holds
- * the cause and the caller frees it; on success *error is NULL.
+ * the cause and the caller frees it; on success *error is NULL. No other argument may be NULL
+ * unless a comment says so. Messages, warnings and notes are for people, and may be reworded.
  */
 #ifndef TRACESEEK_H
 #define TRACESEEK_H
@@ -62,7 +63,7 @@ typedef struct {
 enum {
     TSEEK_OPEN_STRICT = 1 << 0,      /* damage in a trace is an error, not a warning */
     TSEEK_OPEN_REBUILD = 1 << 1,     /* build the index even if it is fresh */
-    TSEEK_OPEN_NO_BUILD = 1 << 2,    /* fail if the index is missing, stale or damaged */
+    TSEEK_OPEN_NO_BUILD = 1 << 2,    /* TSEEK_E_IO if the index would have to be built */
     TSEEK_OPEN_ALIGN_START = 1 << 3, /* line up several traces by start, not by wall clock */
 };
 
@@ -71,12 +72,12 @@ typedef struct {
     size_t size;                  /* sizeof(tseek_options) */
     uint32_t flags;               /* TSEEK_OPEN_* */
     uint32_t threads;             /* default: all usable cores */
-    uint64_t memory;              /* bytes for building, and for each result; default 256 MiB */
+    uint64_t memory;              /* bytes for building and each result: 256 MiB; at least 1 MiB */
     const char *index_dir;        /* default: $TRACESEEK_INDEX_DIR, else beside the trace */
     const char *reader;           /* default: found from the content */
     tseek_strings reader_options; /* each "KEY=VALUE" */
     /* Called while an index is built, from any thread but one at a time, with bytes of the file.
-     * Return false to cancel. */
+     * `total` is 0 while another process is building it. Return false to cancel. */
     bool (*progress)(void *context, const char *path, uint64_t done, uint64_t total);
     void *context;
 } tseek_options;
@@ -98,7 +99,7 @@ typedef enum {
     TSEEK_TRACKS = 2,   /* a row per track */
     TSEEK_NAMES = 3,    /* a row per name */
     TSEEK_EVENTS = 4,   /* a row per selected event */
-    TSEEK_COUNT = 5,    /* one row: how many events are selected */
+    TSEEK_COUNT = 5,    /* one row: how many rows TSEEK_EVENTS would give */
     TSEEK_TOP = 6,      /* where the time went */
     TSEEK_COUNTERS = 7, /* what counters did */
     TSEEK_SLICE = 8,    /* rows of text that, joined, are the selection as Chrome trace JSON */
@@ -134,7 +135,8 @@ enum {
 #define TSEEK_LONGEST INT64_MAX /* for `nth` */
 
 /* Zero it and set `size`: it then selects everything. Filters of different fields must all hold;
- * within a list, any item will do. docs/commands.md describes each under the flag of its name. */
+ * within a list, any item will do. docs/commands.md describes them as flags, and docs/library.md
+ * says which question uses which. Leave the others zero: a later release may give them a use. */
 typedef struct {
     size_t size;      /* sizeof(tseek_query) */
     uint32_t flags;   /* TSEEK_QUERY_* */
@@ -151,7 +153,7 @@ typedef struct {
     tseek_strings kinds;                /* "span", "instant", "sample", "counter", "switch" */
     tseek_strings cats;
     int64_t min_dur;
-    uint64_t levels; /* events whose depth is below this; 0: any depth */
+    uint64_t levels; /* depth is below this, so --max-depth + 1; 0: any depth */
 
     uint64_t limit;   /* at most this many rows; 0: all */
     const char *sort; /* events: "start", "dur"; top: "self", "total", "count", "max" */
@@ -184,6 +186,7 @@ typedef struct {
     int64_t high;
 } tseek_int128;
 
+/* Later releases may add types, but only for new columns. */
 typedef enum {
     TSEEK_INT64 = 1,  /* int64_t */
     TSEEK_INT128 = 2, /* tseek_int128 */
@@ -210,6 +213,7 @@ enum {
     TSEEK_COLUMN_LABEL = 1 << 3,    /* text whose values repeat, such as names and tracks */
 };
 
+/* Only the library makes one, and later releases may append fields. */
 typedef struct {
     const char *name;
     int32_t type;        /* a tseek_type */

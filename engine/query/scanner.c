@@ -74,7 +74,9 @@ tseek_status ts_put_event_value(ts_scanner *scanner, const ts_event *event, ts_b
 }
 
 tseek_status ts_put_event_args(ts_scanner *scanner, const ts_event *event, ts_buffer *json) {
-    TS_TRY(scanner->decoder.from.reader->args(&scanner->decoder.reading, event, json));
+    const ts_reader *reader = scanner->decoder.from.reader;
+    if (reader->args)
+        TS_TRY(reader->args(&scanner->decoder.reading, event, json));
     return ts_buffer_status(json, scanner->judge.error);
 }
 
