@@ -83,15 +83,15 @@ static void run(scenario plan) {
 
 /* A shape is: writer, tracks, events on each, names, disorder, tick. */
 SCENARIO(tiny_captures_in_disorder, 24, 25, 0, {write_easy, 3, 25, 5, 4, 1})
-SCENARIO(captures, 4, 60, 0, {write_easy, 4, 3000, 20, 0, 10})
-SCENARIO(captures_in_disorder, 4, 60, 0, {write_easy, 3, 4000, 20, 300, 1})
+SCENARIO(captures, 10, 24, 0, {write_easy, 4, 3000, 20, 0, 10})
+SCENARIO(captures_in_disorder, 10, 24, 0, {write_easy, 3, 4000, 20, 300, 1})
 SCENARIO(a_capture_three_levels_high, 1, 30, 0, {write_easy, 3, 90000, 12, 0, 3})
 SCENARIO(a_long_capture_in_disorder, 1, 30, LEAST_MEMORY, {write_easy, 2, 50000, 12, 8000, 1})
 SCENARIO(thousands_of_threads_open_at_once, 2, 25, 0, {write_easy, 2500, 8, 8, 0, 1})
 SCENARIO(more_names_than_fit_in_memory, 2, 25, 0, {write_easy, 2, 25000, 5900, 0, 1})
 
 SCENARIO(tiny_json_in_disorder, 24, 25, 0, {write_json, 3, 25, 5, 4, 1})
-SCENARIO(json_with_overlaps, 4, 60, 0, {write_json, 4, 3000, 20, 100, 7})
+SCENARIO(json_with_overlaps, 4, 40, 0, {write_json, 4, 3000, 20, 100, 7})
 SCENARIO(long_json, 2, 25, 0, {write_json, 2, 36000, 12, 0, 1})
 SCENARIO(json_of_many_tracks, 2, 25, 0, {write_json, 400, 30, 500, 0, 1})
 
@@ -99,14 +99,14 @@ SCENARIO(a_few_counters, 6, 40, 0, {write_counters, 3, 30, 4, 0, 1})
 SCENARIO(counters_that_come_and_go, 2, 40, 0, {write_counters, 3, 14000, 12, 0, 3})
 SCENARIO(more_series_than_fit_in_memory, 2, 25, 0, {write_counters, 4, 3000, 900, 0, 1})
 
-SCENARIO(stacks, 4, 60, 0, {write_hpctoolkit, 4, 2500, 8, 0, 5})
-SCENARIO(stacks_out_of_order, 4, 60, 0, {write_hpctoolkit, 3, 2500, 40, 200, 1})
+SCENARIO(stacks, 2, 60, 0, {write_hpctoolkit, 4, 2500, 8, 0, 5})
+SCENARIO(stacks_out_of_order, 4, 40, 0, {write_hpctoolkit, 3, 2500, 40, 200, 1})
 SCENARIO(long_lines_of_stacks, 2, 25, 0, {write_hpctoolkit, 2, 36000, 8, 20000, 1})
 
 SCENARIO(a_few_repeats, 8, 40, 0, {write_symbian, 2, 40, 4, 0, 0})
-SCENARIO(repeats_in_many_blocks, 2, 40, 0, {write_symbian, 6, 12000, 20, 0, 0})
+SCENARIO(repeats_in_many_blocks, 2, 25, 0, {write_symbian, 6, 12000, 20, 0, 0})
 
-SCENARIO(every_format_on_one_axis, 8, 40, 0, {write_easy, 3, 1200, 9, 500, QUARTER_MS},
+SCENARIO(every_format_on_one_axis, 4, 50, 0, {write_easy, 3, 1200, 9, 500, QUARTER_MS},
          {write_json, 3, 1200, 9, 500, QUARTER_MS}, {write_hpctoolkit, 2, 1200, 9, 500, QUARTER_MS},
          {write_symbian, 3, 400, 9, 0, 0})
 SCENARIO(ranks_with_their_own_clocks, 8, 30, 0, {write_json, 2, 40, 5, 0, 1},

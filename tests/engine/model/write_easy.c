@@ -6,19 +6,43 @@
 enum { I64 = 8, FIRST_THREAD_ID = 8, TYPES = 2 };
 
 typedef struct {
+    uint64_t frequency, first_tick, ticks_per_step;
+} tick_clock;
+
+/* The first few keep the model's times. The others round, and the last makes many times equal. */
+enum { EXACT_CLOCKS = 2 };
+static const tick_clock clocks[] = {{0, 0, 1},
+                                    {2000000000, 0, 2},
+                                    {24000000, 0, 1},
+                                    {3999968000, 5172080032436044, 3},
+                                    {1000000000, 1798195309452255792, 100}};
+
+typedef struct {
     model_trace *trace;
     const model_shape *shape;
     uint64_t *random;
     prof_writer file;
-    int64_t begin;    /* of the capture, in ns */
+    const tick_clock *clock;
+    uint64_t odds_of_variety; /* that a record is a value or has its own name; 0: never */
+    int64_t begin;            /* of the capture, in ns */
     uint64_t section; /* of the file; a thread's switches are one, and its records the next */
     uint32_t value_descriptor;
     TS_ARRAY(uint32_t) orphans; /* of the thread being written */
 } capture;
 
-/* The frequency is a power of two ticks per ns, so that the conversion is exact. */
-static uint64_t ticks(const capture *out, int64_t ns) {
-    return (uint64_t)ns * (out->file.frequency ? out->file.frequency / 1000000000 : 1);
+static uint64_t ticks(const capture *out, int64_t time) {
+    return out->clock->first_tick + (uint64_t)time * out->clock->ticks_per_step;
+}
+
+static int64_t nanoseconds(const capture *out, int64_t time) {
+    uint64_t frequency = out->clock->frequency, count = ticks(out, time);
+    return frequency ? (int64_t)((double)count * (1e9 / (double)frequency)) : (int64_t)count;
+}
+
+static model_event converted(const capture *out, model_event event) {
+    event.start = nanoseconds(out, event.start);
+    event.end = nanoseconds(out, event.end);
+    return event;
 }
 
 static void add_event(capture *out, model_event event) {
@@ -40,7 +64,7 @@ static void adopt_orphans(capture *out) {
 }
 
 static void write_call(capture *out, model_event call) {
-    bool varied = one_in(out->random, 40);
+    bool varied = one_in(out->random, out->odds_of_variety);
     if (call.kind == TS_SPAN && one_in(out->random, 4 * out->shape->disorder))
         call.end = call.start - out->shape->tick;
     uint32_t type = call.kind == TS_SPAN ? PROF_BLOCK : PROF_EVENT;
@@ -55,6 +79,7 @@ static void write_call(capture *out, model_event call) {
                     (varied ? COUNTER_NAME : call.name) * TYPES + type,
                     varied ? name_text(call.name) : "");
     }
+    call = converted(out, call);
     if (call.end < out->begin)
         return;
     add_event(out, call);
@@ -66,8 +91,10 @@ static void write_switches(capture *out, const model_events *calls) {
         const model_event *call = &calls->items[i * 50];
         prof_switch(&out->file, ticks(out, call->start), ticks(out, call->end),
                     name_text(call->name));
-        if (call->end > out->begin)
-            add_event(out, make_event(TS_SWITCH, call->track, call->start, call->end, call->name));
+        model_event wait =
+            converted(out, make_event(TS_SWITCH, call->track, call->start, call->end, call->name));
+        if (wait.end > out->begin)
+            add_event(out, wait);
     }
 }
 
@@ -101,10 +128,15 @@ void write_easy(model_trace *trace, const model_shape *shape, const char *name, 
     static const char *const labels[] = {"worker", "", "render", "worker", "9"};
     int64_t start = (int64_t)(2 + random_below(random, 50)) * shape->tick;
     capture out = {.trace = trace, .shape = shape, .random = random};
-    out.begin = start + (int64_t)random_below(random, 8) * shape->tick;
+    /* Long ticks are for traces that should meet others in time. */
+    out.clock =
+        &clocks[random_below(random, shape->tick > 1000 ? EXACT_CLOCKS : TS_COUNT_OF(clocks))];
+    out.odds_of_variety = (uint64_t[]){0, 5, 40, 2000}[random_below(random, 4)];
+    int64_t begin = start + (int64_t)random_below(random, 8) * shape->tick;
+    out.begin = nanoseconds(&out, begin);
     out.file.version = one_in(random, 3) ? PROF_VERSION(1, 2, 0) : PROF_LATEST;
-    out.file.frequency = random_below(random, 3) * 2000000000;
-    out.file.begin = ticks(&out, out.begin);
+    out.file.frequency = out.clock->frequency;
+    out.file.begin = ticks(&out, begin);
     for (uint32_t i = 0; i < (FIRST_USUAL_NAME + shape->names) * TYPES; i++)
         prof_descriptor(&out.file, i % TYPES, name_text(i / TYPES));
     out.value_descriptor = prof_descriptor(&out.file, PROF_VALUE, name_text(COUNTER_NAME));
