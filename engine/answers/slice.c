@@ -2,7 +2,8 @@
 #include "engine/answers/result.h"
 
 #include "engine/base/text.h"
-#include "engine/query/listing.h"
+#include "engine/query/frontier.h"
+#include "engine/query/listed.h"
 #include "engine/query/lookback.h"
 #include "engine/query/sweep.h"
 #include "engine/slice/samples.h"
@@ -28,7 +29,8 @@ struct slice {
     ts_listed_rows rows;
     ts_lookback before;
     ts_plan unsampled;
-    ts_listing listing;
+    ts_frontier blocks;
+    size_t row; /* in the batch of the writer's scanner */
     ts_slice_samples samples;
 };
 
@@ -51,7 +53,7 @@ static void close_trace(slice *state) {
         state->cutter->close(state->cut);
     state->cut = NULL;
     ts_lookback_close(&state->before);
-    ts_listing_close(&state->listing);
+    ts_frontier_release(&state->blocks);
     ts_slice_samples_release(&state->samples);
     ts_slice_writer_close(&state->writer);
 }
@@ -70,29 +72,54 @@ static tseek_status go_on_at_end(slice *state, tseek_status status, stage *next)
     return status < 0 ? status : TSEEK_OK;
 }
 
-static tseek_status write_samples(slice *state, tseek_error *error) {
+static tseek_status write_held_event(slice *state, tseek_error *error) {
     (void)error;
-    return go_on_at_end(state, ts_slice_samples_step(&state->samples, &state->writer), begin_trace);
+    return go_on_at_end(state, ts_slice_put_held_event(&state->writer), begin_trace);
 }
 
+static tseek_status write_samples(slice *state, tseek_error *error) {
+    (void)error;
+    return go_on_at_end(state, ts_slice_samples_step(&state->samples, &state->writer),
+                        write_held_event);
+}
+
+static tseek_status read_block(slice *state, tseek_error *error) {
+    const ts_selection *selection;
+    uint32_t block;
+    tseek_status status = ts_frontier_next(&state->blocks, UINT64_MAX, &selection, &block, error);
+    state->row = 0;
+    return status == TSEEK_OK ? ts_scanner_select(&state->writer.scanner, block, TS_LISTED_COLUMNS)
+                              : go_on_at_end(state, status, write_samples);
+}
+
+/* Viewers sort a trace themselves, and a block's args lie together, so blocks are not merged. */
 static tseek_status write_event(slice *state, tseek_error *error) {
-    const ts_listed *row;
-    tseek_status status = ts_listing_next(&state->listing, &row, error);
-    if (status == TSEEK_OK)
-        return ts_slice_put_event(&state->writer, &row->event);
-    ts_listing_close(&state->listing);
-    return go_on_at_end(state, status, write_samples);
+    ts_batch *batch = &state->writer.scanner.decoder.batch;
+    if (state->row >= batch->count)
+        return read_block(state, error);
+    size_t row = state->row++;
+    if (!state->writer.scanner.keep.items[row] || batch->kind[row] == TS_SAMPLE)
+        return TSEEK_OK;
+    ts_event event = ts_batch_event(batch, row);
+    if (event.repeat > 1) {
+        batch->start[row] = event.end;
+        batch->end[row] += event.end - event.start;
+        batch->repeat[state->row = row]--;
+    }
+    uint32_t parent = ts_batch_parent(batch, row);
+    return ts_slice_put_event(&state->writer, &event,
+                              parent != TS_NONE && batch->start[parent] == event.start);
 }
 
 static tseek_status write_earlier_value(slice *state, tseek_error *error) {
     ts_event record;
     tseek_status status = ts_lookback_next(&state->before, &record, error);
     if (status != TSEEK_END)
-        return status < 0 ? status : ts_slice_put_event(&state->writer, &record);
+        return status < 0 ? status : ts_slice_put_event(&state->writer, &record, false);
     ts_lookback_close(&state->before);
     state->next = write_event;
     state->unsampled = ts_plan_part(state->plan, state->writer.plan.selections, ~(1u << TS_SAMPLE));
-    return ts_listing_open(&state->listing, &state->unsampled, TS_BY_START, 0, error);
+    return ts_frontier_open(&state->blocks, &state->unsampled, error);
 }
 
 static tseek_status copy_record(slice *state, tseek_error *error) {

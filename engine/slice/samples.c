@@ -41,13 +41,12 @@ static tseek_status sort_samples(ts_slice_samples *samples, ts_slice_writer *wri
     TS_TRY(ts_sorter_open((ts_sorter_shape){.record_size = sizeof(sample),
                                             .key_words = 3,
                                             .writers = ts_sweep_workers(&plan),
-                                            .budget = writer->job.memory,
+                                            .budget = writer->job.memory / 2,
                                             .folder = writer->job.spill_folder},
                           &samples->sorter, ts_slice_error(writer)));
     return ts_sweep(&plan, (ts_sweeper){samples->sorter, NULL, gather}, ts_slice_error(writer));
 }
 
-/* Outermost first, since readers nest spans of equal times in the order of the file. */
 static bool close_frames(ts_slice_samples *samples, ts_sample_lane *lane, size_t kept) {
     for (size_t i = kept; i < lane->open.count; i++) {
         lane->open.items[i].end = lane->end;
@@ -112,8 +111,12 @@ static tseek_status change_stack(ts_slice_samples *samples, ts_slice_writer *wri
     if (!close_frames(samples, lane, kept) || !TS_RESERVE(&lane->open, depth))
         return ts_fail_memory(error);
     for (; kept < depth; kept++)
-        lane->open.items[kept] =
-            (ts_frame_span){.start = start, .name = names[depth - 1 - kept], .tid = lane->tid};
+        lane->open.items[kept] = (ts_frame_span){
+            .start = start,
+            .name = names[depth - 1 - kept],
+            .tid = lane->tid,
+            .depth = (uint16_t)kept,
+            .starts_with_caller = kept && lane->open.items[kept - 1].start == start};
     lane->open.count = depth;
     lane->name = next->name;
     lane->callers = next->callers;
@@ -144,7 +147,14 @@ tseek_status ts_slice_samples_step(ts_slice_samples *samples, ts_slice_writer *w
         TS_TRY(sort_samples(samples, writer));
     if (samples->written < samples->closed.count) {
         const ts_frame_span *span = &samples->closed.items[samples->written++];
-        return ts_slice_put_frame(writer, span->tid, span->name, span->start, span->end);
+        ts_event frame = {.start = span->start,
+                          .end = span->end,
+                          .track = span->tid,
+                          .name = span->name,
+                          .cat = TS_NONE,
+                          .depth = span->depth,
+                          .kind = TS_SAMPLE};
+        return ts_slice_put_event(writer, &frame, span->starts_with_caller);
     }
     samples->written = samples->closed.count = 0;
     return samples->ended ? TSEEK_END : take_sample(samples, writer);

@@ -8,6 +8,8 @@
 typedef struct {
     int64_t start, end;
     uint32_t name, tid;
+    uint16_t depth;
+    bool starts_with_caller;
 } ts_frame_span;
 
 typedef TS_ARRAY(ts_frame_span) ts_frame_spans;

@@ -9,6 +9,11 @@
 /* Viewers want tids from 1 to 2^31. A track keeps its key if that is a number below these. */
 enum { TRACK_TIDS = 1000000000, MORE_TIDS = TRACK_TIDS + 100 * TS_MAX_TRACKS };
 
+typedef struct {
+    uint64_t depth;
+    ts_event event;
+} held_event;
+
 static const char *file_name(const ts_member *member) {
     const char *path = ts_path_shown(member->given), *name = path;
     for (const char *at = path; *at; at++)
@@ -54,6 +59,7 @@ void ts_slice_writer_close(ts_slice_writer *writer) {
     ts_buffer_release(&writer->title);
     ts_buffer_release(&writer->scratch);
     free(writer->tids);
+    ts_sorter_close(writer->held);
     *writer = (ts_slice_writer){0};
 }
 
@@ -166,14 +172,6 @@ static tseek_status begin_event(ts_slice_writer *writer, char phase, uint32_t ti
     return TSEEK_OK;
 }
 
-tseek_status ts_slice_put_frame(ts_slice_writer *writer, uint32_t tid, uint32_t name, int64_t start,
-                                int64_t end) {
-    ts_event frame = {.start = start, .end = end, .name = name, .cat = TS_NONE, .kind = TS_SAMPLE};
-    TS_TRY(begin_event(writer, 'X', tid, &frame));
-    ts_put_byte(&writer->out->json, '}');
-    return TSEEK_OK;
-}
-
 /* A process owns its counters, so the track goes into the name of the series. What cannot be
  * plotted, such as a string, is an instant on the track. */
 static tseek_status put_counter(ts_slice_writer *writer, const ts_event *event) {
@@ -207,11 +205,12 @@ static tseek_status put_counter(ts_slice_writer *writer, const ts_event *event) 
     return TSEEK_OK;
 }
 
-tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event) {
+static tseek_status put_event(ts_slice_writer *writer, const ts_event *event) {
     if (event->kind == TS_COUNTER)
         return put_counter(writer, event);
-    uint32_t tid;
-    TS_TRY(find_thread(writer, event->track, event->kind == TS_SWITCH, &tid));
+    uint32_t tid = event->track;
+    if (event->kind != TS_SAMPLE)
+        TS_TRY(find_thread(writer, event->track, event->kind == TS_SWITCH, &tid));
     TS_TRY(begin_event(writer, event->kind == TS_INSTANT ? 'i' : 'X', tid, event));
     ts_buffer *json = &writer->out->json;
     if (event->traits & TS_UNFINISHED)
@@ -219,9 +218,32 @@ tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event) 
     size_t without_args = json->size;
     ts_put_string(json, ",\"args\":");
     size_t args = json->size;
-    TS_TRY(ts_put_event_args(&writer->scanner, event, json));
+    if (event->kind != TS_SAMPLE)
+        TS_TRY(ts_put_event_args(&writer->scanner, event, json));
     if (json->size == args)
         json->size = without_args;
     ts_put_byte(json, '}');
     return TSEEK_OK;
+}
+
+tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event,
+                                bool starts_with_parent) {
+    if (!starts_with_parent || event->kind == TS_COUNTER)
+        return put_event(writer, event);
+    if (!writer->held)
+        TS_TRY(ts_sorter_open((ts_sorter_shape){.record_size = sizeof(held_event),
+                                                .key_words = 1,
+                                                .budget = writer->job.memory / 2,
+                                                .folder = writer->job.spill_folder},
+                              &writer->held, ts_slice_error(writer)));
+    return ts_sorter_add(writer->held, 0, &(held_event){event->depth, *event},
+                         ts_slice_error(writer));
+}
+
+tseek_status ts_slice_put_held_event(ts_slice_writer *writer) {
+    const void *next = NULL;
+    tseek_status status = writer->held
+                              ? ts_sorter_next(writer->held, &next, NULL, ts_slice_error(writer))
+                              : TSEEK_END;
+    return status == TSEEK_OK ? put_event(writer, &((const held_event *)next)->event) : status;
 }

@@ -2,6 +2,7 @@
 #ifndef TS_SLICE_WRITER_H
 #define TS_SLICE_WRITER_H
 
+#include "engine/base/sorter.h"
 #include "engine/query/scanner.h"
 #include "formats/cutter.h"
 
@@ -21,6 +22,7 @@ typedef struct ts_slice_writer {
     uint64_t pid;       /* 0 until the process has been named */
     uint32_t *tids;     /* for each track, that of its events and that of its switches, or 0 */
     uint32_t more_tids; /* how many ts_slice_add_thread() has given */
+    ts_sorter *held;    /* by depth */
 } ts_slice_writer;
 
 /* Close it even after a failure. `error` serves until then. */
@@ -40,9 +42,11 @@ tseek_status ts_slice_thread(ts_slice_writer *writer, uint32_t track, uint32_t *
 tseek_status ts_slice_add_thread(ts_slice_writer *writer, uint32_t track, const char *remark,
                                  uint32_t *tid);
 
-/* For any event but a sample. */
-tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event);
-tseek_status ts_slice_put_frame(ts_slice_writer *writer, uint32_t tid, uint32_t name, int64_t start,
-                                int64_t end);
+/* Viewers nest events that start together in the order of the file, so one that starts with its
+ * parent is held back. A TS_SAMPLE stands for one frame's span, and its `track` is a tid. */
+tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event,
+                                bool starts_with_parent);
+/* After all others: writes one more of those, or gives TSEEK_END. */
+tseek_status ts_slice_put_held_event(ts_slice_writer *writer);
 
 #endif

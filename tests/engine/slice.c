@@ -49,12 +49,12 @@ Test(slice, a_capture_keeps_its_threads_and_shows_what_cannot_be_plotted_as_inst
                 "{'ph':'C','pid':1,'ts':0.006,'name':'heap','cat':'counter',"
                 "'args':{'Render (4211)':18446744073709551615}},\n"
                 "{'ph':'M','pid':1,'tid':4211,'name':'thread_name','args':{'name':'Render'}},\n"
-                "{'ph':'X','pid':1,'tid':4211,'ts':1712195495406752.797,'dur':1,"
-                "'name':'dr\\'aw\xef\xbf\xbd','args':{'file':'a.c','line':12,'color':255}},\n"
                 "{'ph':'i','pid':1,'tid':4211,'ts':1712195495406752.800,'name':'heap',"
                 "'cat':'counter','args':{'value':'full'}},\n"
                 "{'ph':'i','pid':1,'tid':4211,'ts':1712195495406752.801,'name':'heap',"
                 "'cat':'counter','args':{'value':'inf'}},\n"
+                "{'ph':'X','pid':1,'tid':4211,'ts':1712195495406752.797,'dur':1,"
+                "'name':'dr\\'aw\xef\xbf\xbd','args':{'file':'a.c','line':12,'color':255}},\n"
                 "{'ph':'M','pid':1,'tid':1100000000,'name':'thread_name',"
                 "'args':{'name':'Render (off CPU)'}},\n"
                 "{'ph':'X','pid':1,'tid':1100000000,'ts':1712195495406752.900,'dur':1,"
@@ -69,6 +69,17 @@ Test(slice, repeats_are_one_span_and_a_thread_on_two_cpus_gets_two_rows) {
                               NULL, (tseek_query){0});
     cr_expect_str_eq(LIST(requoted(ts_text_of(json), '\'', '"'), "track_name dur name").rows,
                      "p::t_16 65539000000 <unknown>\np::t_16 (2) 65537000000 <unknown>\n");
+}
+
+Test(slice, a_span_that_starts_with_its_parent_is_written_after_it) {
+    prof_writer file = {.version = PROF_LATEST};
+    prof_thread(&file, 1, "");
+    prof_record(&file, 1, 2, prof_descriptor(&file, PROF_BLOCK, "inner"), "");
+    prof_record(&file, 1, 2, prof_descriptor(&file, PROF_BLOCK, "middle"), "");
+    prof_record(&file, 1, 3, prof_descriptor(&file, PROF_BLOCK, "outer"), "");
+    const char *json = sliced(scratch_file("a.prof", prof_finish(&file)), NULL, (tseek_query){0});
+    const char *outer = strstr(json, "outer"), *middle = strstr(json, "middle");
+    cr_expect(outer && outer < middle && middle < strstr(json, "inner"), "%s", json);
 }
 
 Test(slice, nothing_selected_is_still_a_trace) {

@@ -36,6 +36,14 @@ Test(answers, a_slice_may_be_gzipped) {
                   "1\n");
 }
 
+Test(answers, frames_that_start_together_are_written_outermost_first) {
+    expect_output("traceseek-generate hpctoolkit run --events 2k; traceseek slice run -o a.json;"
+                  "grep '\"X\"' a.json | awk -F'[:,]' '{ at = $6 \" \" $8; shared += at in dur;"
+                  " wrong += at in dur && $10 > dur[at]; dur[at] = $10 }"
+                  " END { print (shared > 100), wrong }'",
+                  "1 0\n");
+}
+
 Test(answers, a_member_too_large_for_the_memory_is_reported) {
     expect_output("printf '{\"big\":\"%0200000d\",\"traceEvents\":[]}' 0 > big.json;"
                   "traceseek slice big.json --memory 1M -o - 2>&1 | grep -c 'big.json: byte 1: ';"
