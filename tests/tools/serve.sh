@@ -1,16 +1,17 @@
 # shellcheck shell=bash
 # For serve_test.c: a server of the test's own, which must end cleanly when the script does.
 
-# serve WORD...: sets $server, $address, $port and $token.
+# serve WORD...: sets $server, $address, $port, $token, and $idle, its threads at the start.
 serve() {
-    mkfifo address
-    traceseek serve "$@" >address &
+    mkfifo printed
+    traceseek serve "$@" >printed &
     server=$!
     trap 'kill "$server"; wait "$server" || exit 99' EXIT
-    read -r address <address
-    rm address
+    read -r address <printed
+    rm printed
     [[ $address =~ ^http://127\.0\.0\.1:([0-9]+)/([0-9a-f]{32})/$ ]]
     port=${BASH_REMATCH[1]} token=${BASH_REMATCH[2]}
+    idle=$(threads)
     get ask?q=info >/dev/null
 }
 
@@ -41,6 +42,11 @@ begin() {
     printf 'GET /%s/%s HTTP/1.1\r\nHost: localhost\r\n\r\n' "$token" "$1" >&"$client"
 }
 
+threads() {
+    sed -n 's/^Threads:.//p' "/proc/$server/status"
+}
+
+# await_threads N: until the server has N threads more than at the start.
 await_threads() {
-    until grep -qx "Threads:.$1" "/proc/$server/status"; do sleep 0.02; done
+    until (($(threads) == idle + $1)); do sleep 0.02; done
 }

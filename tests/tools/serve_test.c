@@ -94,17 +94,18 @@ Test(serve, the_page_may_load_and_run_only_its_own_files) {
                   "Content-Security-Policy: default-src 'none'\n");
 }
 
-/* The answers are far longer than the sockets hold, so four stall and the fifth waits its turn. */
+/* The answers are far longer than the sockets hold, so four stall and the fifth waits its turn.
+ * Each takes two threads. */
 Test(serve, abandoned_requests_stop_their_work) {
     expect_output(HELPERS "traceseek-generate easy long.prof --events 300k;"
-                          "serve long.prof --threads 1; await_threads 2; idle=2;"
+                          "serve long.prof --threads 1; await_threads 0;"
                           "for i in 1 2 3 4; do begin ask?q=query+--args; read -r <&$client;"
                           " stalled+=($client); done;"
-                          "begin ask?q=info; await_threads $((idle + 10));"
-                          "exec {client}>&-; await_threads $((idle + 8));"
+                          "begin ask?q=info; await_threads 10;"
+                          "exec {client}>&-; await_threads 8;"
                           "for client in ${stalled[@]}; do exec {client}>&-; done;"
-                          "await_threads $idle; ask ask 'query --count'",
-                  "300000\n");
+                          "await_threads 0; ask ask info | wc -l",
+                  "1\n");
 }
 
 Test(serve, it_ends_cleanly_in_the_middle_of_an_answer) {
@@ -115,8 +116,8 @@ Test(serve, it_ends_cleanly_in_the_middle_of_an_answer) {
 
 Test(serve, a_trace_that_is_replaced_is_opened_again) {
     expect_output(SERVING "traceseek-generate easy new.prof --events 1k; mv new.prof game.prof;"
-                          "ask ask 'query --count'",
-                  "1000\n");
+                          "ask ask info | cmp - <(traceseek info game.prof --format jsonl)",
+                  "");
 }
 
 Test(serve, what_cannot_be_served_gets_no_address) {

@@ -1,5 +1,6 @@
 // Keeps the rows in sight supplied with marks. It asks for no others, and one question at a time.
 import { trackOf } from "./catalog.js";
+import { fetchHeldValues } from "./held.js";
 import { markOf } from "./lanes.js";
 import { Latest } from "./latest.js";
 import { AXIS_HEIGHT, layout, rowsBetween, stackRows } from "./layout.js";
@@ -40,19 +41,21 @@ export class Fetcher {
     this.#onFetched = onFetched;
   }
 
+  get hasMarks() {
+    return this.#holding.size > 0;
+  }
+
   /** Asks for what is missing, and tells whether an answer is awaited. A question that failed is
    * not asked again until the view has moved. */
   refresh() {
     const rows = rowsBetween(AXIS_HEIGHT - MARGIN, layout.height + MARGIN).filter(needsMarks);
     const pending = this.#pending;
-    if (!rows.length) {
-      this.#latest.abandon();
-      this.#pending = null;
-      return false;
-    }
+    if (!rows.length) return Boolean(pending) && !this.#failed;
     if (pending) {
       const useful = pending.view === state.view && pending.rows.some((row) => rows.includes(row));
       if (useful) return !this.#failed;
+      // The first answer may be building what makes all later ones quick.
+      if (!this.#failed && !this.hasMarks) return true;
       if (!this.#failed && performance.now() - pending.since < PATIENCE) {
         setTimeout(this.#onFetched, PATIENCE);
         return true;
@@ -78,9 +81,10 @@ export class Fetcher {
       row.lanes.setMarks(marks.get(row.track) ?? [], view, pixels);
       this.#hold(row);
     }
+    stackRows();
+    await fetchHeldValues(rows, view, pixels, signal);
     this.#pending = null;
     hideProblem();
-    stackRows();
     this.#onFetched();
   }
 

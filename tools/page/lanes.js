@@ -18,7 +18,7 @@ import { lengthOf } from "./time.js";
  * @property {number} max
  * @typedef {"switch" | "span" | "sample" | "counter"} Style
  * @typedef {{style: Style, depth: number, name: string, busy: boolean, top: number, height: number,
- *   marks: Mark[]}} Lane
+ *   marks: Mark[], held: number}} Lane
  */
 
 /** From the top, with the height of a lane as it is and when thin. */
@@ -36,7 +36,7 @@ const styleOf = (kind) => /** @type {Style} */ (kind in HEIGHTS ? kind : "span")
 const keyOf = ({ kind, depth, name }) => `${styleOf(kind)} ${kind === "counter" ? name : depth}`;
 
 /** @param {unknown} value */
-const finite = (value) =>
+export const finite = (value) =>
   typeof value === "number" || typeof value === "bigint" ? Number(value) : NaN;
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -136,6 +136,7 @@ export class Lanes {
       top: 0,
       height: 0,
       marks: [],
+      held: NaN,
     };
     this.#byKey.set(keyOf(mark), lane);
     this.list.push(lane);

@@ -21,6 +21,8 @@ const HEADING_HEIGHT = 22;
 const LEAST_HEIGHT = 24;
 const GUESSED_HEIGHT = 120; // of a track that has not been fetched
 const PLOT_MARGIN = 6;
+const LEAST_GUTTER = 160,
+  LETTER_WIDTH = 7;
 
 const scroller = byId("timeline");
 
@@ -77,7 +79,13 @@ export function rowsBetween(top = AXIS_HEIGHT, bottom = layout.height) {
 export function measure() {
   layout.width = scroller.clientWidth;
   layout.height = scroller.clientHeight;
-  layout.gutter = Math.round(Math.min(Math.max(layout.width * 0.14, 130), 260));
+  const letters = catalog.tracks.reduce(
+    (most, { key, label }) => Math.max(most, (label || key).length),
+    0,
+  );
+  layout.gutter = Math.round(
+    Math.max(Math.min(letters * LETTER_WIDTH + 30, layout.width / 5), LEAST_GUTTER),
+  );
   layout.left = layout.gutter + PLOT_MARGIN;
   layout.pixels = Math.max(layout.width - layout.left - PLOT_MARGIN, 1);
 }

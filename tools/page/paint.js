@@ -1,11 +1,12 @@
 // Painting the whole canvas, from the back to the front.
+import { catalog } from "./catalog.js";
 import { AXIS_HEIGHT, layout, projectionOf, rowsBetween, xOf, yOf } from "./layout.js";
 import { paintAxis, paintGrid, paintSelection } from "./paint_axis.js";
 import { paintCounter } from "./paint_counter.js";
 import { paintMarks } from "./paint_marks.js";
 import { box, FONTS, pen, sizeCanvas, write } from "./pen.js";
 import { state } from "./state.js";
-import { literalPattern } from "./text.js";
+import { baseName, literalPattern } from "./text.js";
 import { palette } from "./theme.js";
 
 /** @import { Row } from "./layout.js" */
@@ -57,7 +58,14 @@ function paintLabel(row) {
   const room = layout.gutter - 30;
   pen.font = FONTS.small;
   write(palette.muted, row.folded ? "▸" : "▾", 9, y, Infinity);
-  if (track.label && bottom - y > 26) write(palette.muted, `track ${track.key}`, 22, y + 16, room);
+  const remarks = [
+    track.label && `track ${track.key}`,
+    catalog.traces.size > 1 ? baseName(track.trace.path) : "",
+  ];
+  remarks.filter(Boolean).forEach((remark, line) => {
+    const middle = y + 16 + 14 * line;
+    if (middle + 10 < bottom) write(palette.muted, remark, 22, middle, room);
+  });
   pen.font = FONTS.plain;
   write(palette.ink, track.label || track.key, 22, y, room);
   box(palette.line, 0, bottom - 1, layout.width, 1);

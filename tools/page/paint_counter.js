@@ -7,6 +7,7 @@ import { isDark, palette } from "./theme.js";
 
 /**
  * @import { Lane, Mark } from "./lanes.js"
+ * @typedef {Pick<Mark, "left" | "right" | "min" | "max" | "merged">} Reading
  * @import { Projection } from "./paint_marks.js"
  */
 
@@ -14,7 +15,7 @@ const CAPTION_HEIGHT = 14;
 
 /** A value holds until the next. A merged mark covers all of its values, and which of them came
  * last is not known, so the line runs straight on to the next mark.
- * @param {Mark[]} marks @param {(ns: number) => number} xOf @param {(value: number) => number} yOf
+ * @param {Reading[]} marks @param {(ns: number) => number} xOf @param {(value: number) => number} yOf
  * @param {number} end */
 function lineThrough(marks, xOf, yOf, end) {
   const line = new Path2D();
@@ -62,7 +63,9 @@ export function paintCounter(lane, y, { scale, offset }, lit, trackEnd) {
   const numbers = [];
   let low = Infinity,
     high = -Infinity;
-  for (const mark of lane.marks) {
+  const held = { left: 0, right: 0, min: lane.held, max: lane.held, merged: false };
+  const holds = !Number.isNaN(lane.held) && trackEnd > layout.left;
+  for (const mark of holds ? [held, ...lane.marks] : lane.marks) {
     if (Number.isNaN(mark.min + mark.max)) {
       box(colour, xOf(mark.left), top, Math.max(xOf(mark.right) - xOf(mark.left), 2), bottom - top);
       continue;

@@ -2,7 +2,7 @@
 import { colourOf, INK_ON_COLOUR } from "./colour.js";
 import { layout } from "./layout.js";
 import { box, FONTS, pen, write } from "./pen.js";
-import { palette } from "./theme.js";
+import { isDark, palette } from "./theme.js";
 
 /**
  * @import { Lane } from "./lanes.js"
@@ -11,6 +11,7 @@ import { palette } from "./theme.js";
 
 const LABELLED_WIDTH = 28,
   LABELLED_HEIGHT = 12;
+const LONELY_ROOM = 12; // pixels on both sides
 
 /** @param {string} colour @param {number} x @param {number} y @param {number} height */
 function paintInstant(colour, x, y, height) {
@@ -28,16 +29,23 @@ function paintInstant(colour, x, y, height) {
 export function paintMarks(lane, y, { scale, offset }, standsOut) {
   const height = lane.height - (lane.height > 4 ? 1 : 0);
   pen.font = FONTS.small;
-  for (const mark of lane.marks) {
+  const lonelyShade = isDark() ? "single" : "line"; // a pale hairline is easily missed
+  for (const [i, mark] of lane.marks.entries()) {
     const left = Math.round(Math.max(offset + mark.left * scale, layout.left));
     const right = Math.round(Math.min(offset + mark.right * scale, layout.left + layout.pixels));
     if (right < left) continue;
     const lit = standsOut(mark.name);
+    const room = Math.min(
+      mark.left - (lane.marks[i - 1]?.right ?? -Infinity),
+      (lane.marks[i + 1]?.left ?? Infinity) - mark.right,
+    );
+    const lonely = right - left < 2 && room * scale > LONELY_ROOM;
+    const shade = lonely ? lonelyShade : mark.merged ? "merged" : "single";
     const colour = !lit
       ? palette.line
       : lane.style === "switch"
         ? palette.muted
-        : colourOf(mark.name, mark.merged ? "merged" : "single");
+        : colourOf(mark.name, shade);
     const width = right - left;
     if (mark.kind === "instant" && !mark.merged) paintInstant(colour, left, y, height);
     else box(colour, left, y, width > 3 && !mark.merged ? width - 1 : Math.max(width, 1), height);

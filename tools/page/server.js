@@ -10,7 +10,8 @@ import { lineOf } from "./words.js";
  * @typedef {TimedFields & {cat?: string, unfinished?: boolean, value?: unknown, stack?: string[], args?: object}} EventRow
  * @typedef {TrackFields & {events: Integer, start: Integer, end: Integer}} TrackRow
  * @typedef {{name: string, count: Integer, total: Integer, self: Integer, max: Integer}} TopRow
- * @typedef {TrackFields & {name: string, mean: unknown, delta: unknown, rate: unknown}} CounterRow
+ * @typedef {TrackFields & {name: string} &
+ *   Record<"last" | "mean" | "delta" | "rate", unknown>} CounterRow
  * @typedef {{trace?: string, reader: string, version: string, start: Integer | null, events: Integer,
  *   tracks: number, names: number, trace_bytes: Integer, header: object, warnings: string[]}} InfoRow
  * @typedef {{info: InfoRow, tracks: TrackRow, query: EventRow, top: TopRow,

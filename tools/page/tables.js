@@ -2,6 +2,7 @@
 import { trackOf, trackTitle } from "./catalog.js";
 import { colourOf } from "./colour.js";
 import { element, named } from "./dom.js";
+import { finite } from "./lanes.js";
 import { update } from "./state.js";
 import { grouped, roundedValue, visible } from "./text.js";
 import { roundedTime } from "./time.js";
@@ -58,8 +59,7 @@ export function topTable(rows, sort, sortBy) {
 }
 
 /** @param {unknown} value */
-const figure = (value) =>
-  typeof value === "number" || typeof value === "bigint" ? roundedValue(Number(value)) : "";
+const figure = (value) => (Number.isNaN(finite(value)) ? "" : roundedValue(finite(value)));
 
 /** @param {CounterRow[]} rows */
 export function counterTable(rows) {

@@ -17,6 +17,14 @@ let started = false,
 /** @type {Spot | null} It is kept in sight until the rows around it have their heights. */
 let followed = null;
 
+/** @param {boolean} waiting */
+function notice(waiting) {
+  if (waiting && !fetcher.hasMarks)
+    return "Drawing. The first view of a large trace reads it once.";
+  if (layout.rows.length) return "";
+  return state.filter ? `No track's key or label holds “${state.filter}”.` : "There are no events.";
+}
+
 export function repaint() {
   if (!started || scheduled) return;
   scheduled = true;
@@ -30,6 +38,7 @@ export function repaint() {
     const waiting = fetcher.refresh();
     if (!waiting) followed = null;
     paint();
+    fill(byId("notice"), notice(waiting));
     scroller.ariaBusy = String(waiting);
   });
 }
@@ -50,14 +59,7 @@ export function follow(spot) {
 export function startTimeline() {
   started = true;
   measure();
-  watch(["filter"], () => {
-    filterRows();
-    fill(
-      byId("notice"),
-      state.filter ? `No track's key or label holds “${state.filter}”.` : "There are no events.",
-    );
-    byId("notice").hidden = layout.rows.length > 0;
-  });
+  watch(["filter"], filterRows);
   watch(["thin"], () => stackRows());
   watch(["view", "selection", "spot", "find", "filter", "thin"], repaint);
   scroller.addEventListener("scroll", repaint);

@@ -4,8 +4,8 @@ import { timeWord } from "./time.js";
 
 /** @import { Range } from "./time.js" */
 
-// A NUL or a byte that was not UTF-8 cannot be sent back, so a wildcard stands for it.
-const UNSPEAKABLE = /[\0\ufffd]+/g;
+// A wildcard stands for bytes that were not UTF-8, and for those unfit to paste into a terminal.
+const UNSPEAKABLE = /[\p{Cc}\ufffd]+/gu;
 
 /** @param {string} word */
 const quoted = (word) =>

@@ -84,6 +84,12 @@ visit("it opens, zooms and pans", ["game.json"], async () => {
   await press(page, "0");
   assert.deepEqual(await viewOf(page), { from: 0n, to: 10_000_001n });
 
+  await page.goto(`${page.url().split("#")[0]}#view=3000000-3000100`); // between a counter's records
+  await settled(page);
+  const [x, y] = await pointAt(page, 3_000_055, COUNTERS);
+  assert.notDeepEqual(await colourAt(page, [x, y + 14]), WHITE);
+
+  await page.click("#whole");
   await page.click("#theme");
   await settled(page);
   assert.deepEqual(await colourAt(page, gap), [0x14, 0x17, 0x1c]);
