@@ -32,7 +32,7 @@ need_to_build() {
 }
 
 need_to_test() {
-    need_to_build libcriterion-dev libyajl-dev curl make zsh "$@"
+    need_to_build libcriterion-dev libyajl-dev curl make python3 zsh "$@"
 }
 
 # The packages of the browser test and the page's linters, as their lock file gives them.
