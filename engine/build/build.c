@@ -14,6 +14,8 @@ static tseek_status finish_gzip(ts_scan *scan, tseek_error *error) {
         [TS_GZIP_BAD_CHECKSUM] = {"gzip_checksum",
                                   "a gzip member fails its checksum, so its contents may be wrong",
                                   true},
+        [TS_GZIP_TRAILING] = {"gzip_trailing",
+                              "what follows a gzip member is not one, and was left out", true},
     };
     TS_TRY(ts_gzip_save(scan->gzip, &scan->sections[TS_SECTION_SOURCE], error));
     for (ts_gzip_fault fault = 0; fault < TS_GZIP_FAULTS; fault++) {

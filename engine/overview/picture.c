@@ -1,6 +1,7 @@
 #include "engine/overview/picture.h"
 
 #include "engine/base/threads.h"
+#include "engine/overview/counter_order.h"
 #include "engine/overview/pyramid.h"
 #include "engine/query/sweep.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     const ts_plan *plan;
     const ts_selection *selection;
     ts_pyramid pyramid;
+    ts_counter_order counters;
     TS_ARRAY(part) parts; /* each is painted by itself, so that threads change nothing */
     size_t sketchable;    /* parts that a sketch could stand for */
     atomic_size_t taken;
@@ -85,7 +87,11 @@ static tseek_status sort_mark(void *context, const ts_mark *mark) {
         self->rank = track.rank;
     }
     ts_mark ranked = *mark;
-    ranked.lane = ts_lane(self->rank, ts_lane_kind(mark->lane), ts_lane_level(mark->lane));
+    unsigned kind = ts_lane_kind(mark->lane);
+    uint32_t level = ts_lane_level(mark->lane);
+    ranked.lane =
+        ts_lane(self->rank, kind,
+                kind == TS_COUNTER ? ts_counter_rank(&self->shared->counters, level) : level);
     return ts_sorter_add(self->shared->picture->sorter, self->number, &ranked, self->error);
 }
 
@@ -121,6 +127,8 @@ static tseek_status advance(ts_picture *picture, tseek_error *error) {
 
 static tseek_status paint(painting *state, uint64_t pixels, tseek_error *error) {
     TS_TRY(plan_parts(state, pixels, error));
+    if (state->plan->kinds & 1 << TS_COUNTER)
+        TS_TRY(ts_counter_order_load(&state->counters, &state->selection->member->index, error));
     unsigned workers =
         (unsigned)TS_MIN(ts_sweep_workers(state->plan), state->parts.count / PARTS_PER_WORKER + 1);
     ts_sorter_shape shape = {.record_size = sizeof(ts_mark),
@@ -145,6 +153,7 @@ tseek_status ts_picture_open(ts_picture *picture, const ts_plan *plan,
     tseek_status status = paint(&state, pixels, error);
     ts_pyramid_close(&state.pyramid);
     free(state.parts.items);
+    free(state.counters.items);
     return status;
 }
 

@@ -57,7 +57,7 @@ def check_commands(path: Path, shop: Workshop) -> Iterator[str]:
 
 
 def check_all_is_pinned(shop: Workshop) -> Iterator[str]:
-    text = "\n".join(path.read_text() for path in HERE.glob("*/commands.txt"))
+    text = transcript.PRELUDE + "\n".join(path.read_text() for path in HERE.glob("*/commands.txt"))
     verbs = re.findall(r"^  ([a-z]+)  ", shop.run("traceseek --help"), re.MULTILINE)
     helps = shop.run(";".join(f"traceseek {verb} --help" for verb in verbs))
     flags = set(re.findall(r"^ +(?:-\w, )?(--[a-z-]+)", helps, re.MULTILINE))

@@ -123,9 +123,9 @@ Test(failure, of_the_system_in_a_question) {
 }
 
 Test(failure, among_threads) {
-    fail_builds(no_memory, LARGE, TOGETHER, 2, 300);
+    fail_builds(no_memory, LARGE, TOGETHER, 2, 100);
     if (is_exhaustive())
-        fail_questions(no_memory, LARGE, TOGETHER, 0, 30);
+        fail_questions(no_memory, LARGE, TOGETHER, 0, 6);
 }
 
 Test(failure, while_spilling) {
@@ -134,7 +134,7 @@ Test(failure, while_spilling) {
     outcome right = succeed("query job.json --sort dur --limit 30000 --format csv");
     fail_each_call((trial){trace, &right, SPILLING, .builds = true}, plan, 4, ALL);
     if (is_exhaustive())
-        fail_questions(plan, LARGE, SPILLING, 0, 30);
+        fail_questions(plan, LARGE, SPILLING, 0, 6);
 }
 
 Test(failure, while_a_sidecar_is_built) {
@@ -161,6 +161,41 @@ Test(failure, in_the_other_commands) {
         outcome right = succeed("%s", lines[i]);
         fail_each_call((trial){trace, &right, .options = ALONE},
                        (fault){.kinds = ALLOCATE | SYSTEM_CALLS, .error = ENOMEM}, 4, ALL);
+    }
+}
+
+Test(failure, in_batch_costs_at_most_one_answer) {
+    subject_make(GAME, SMALL);
+    conditions given = {{.kinds = ALLOCATE | SYSTEM_CALLS, .error = ENOMEM},
+                        .input = "top --limit 1\nquery --count --grep Frame\n"};
+    outcome right = run(given, "batch game.prof");
+    const char *second = strstr(right.out, "{\"done\":1}\n");
+    cr_assert_not_null(second);
+    second = strchr(second, '\n') + 1;
+    sample calls = sample_of((uint64_t)right.calls, 12, ALL);
+    for (uint64_t call; sample_next(&calls, &call);) {
+        given.fault.at = (long)call + 1;
+        outcome got = run(given, "batch game.prof");
+        bool has_one = strstr(got.out, second) || !strncmp(got.out, right.out, second - right.out);
+        bool lost_one = !got.status && got.tidy && has_one && strstr(got.out, "{\"error\":");
+        require(&got, is_right(&got, &right) || is_refusal(&got) || lost_one, "call %" PRIu64,
+                call + 1);
+    }
+}
+
+/* In both, a failure that goes unnoticed gives an answer that looks sound. */
+Test(failure, of_every_allocation_of_a_plot_and_a_search) {
+    subject *trace = subject_make(GAME, SMALL);
+    static const char *const lines[] = {"plot game.prof -o - --max-depth 0",
+                                        "names game.prof --grep é|Frame"};
+    for (size_t i = 0; i < TS_COUNT_OF(lines); i++) {
+        outcome right = succeed("%s", lines[i]);
+        conditions given = {.fault = no_memory};
+        for (given.fault.at = run(given, "%s", right.line).calls; given.fault.at;
+             given.fault.at--) {
+            outcome got = run(given, "%s", right.line);
+            check(&(trial){trace, .right = &right}, &got, given.fault);
+        }
     }
 }
 

@@ -22,6 +22,11 @@ static conditions ended_by(int number, uint64_t call) {
     return WITH(.kinds = SYSTEM_CALLS, .at = (long)call + 1, .action = send_signal);
 }
 
+/* Runs differ by a few calls, so one may be over before its signal is due. */
+static bool was_ended_by(int number, uint64_t call, const outcome *got) {
+    return got->status == (got->calls > (long)call ? 128 + number : 0);
+}
+
 static sample moments_of(const char *line, uint64_t few) {
     return sample_of((uint64_t)run(WITH(.kinds = SYSTEM_CALLS), "%s", line).calls, few, ALL);
 }
@@ -37,7 +42,7 @@ static void kill_builds(subject *trace, bool had_index, uint64_t few) {
         if (!had_index)
             unlink(trace->index);
         outcome got = run(ended_by(SIGKILL, call), "%s", line);
-        require(&got, got.status == 128 + SIGKILL, "call %" PRIu64, call + 1);
+        require(&got, was_ended_by(SIGKILL, call, &got), "call %" PRIu64, call + 1);
         bool has_index = exists(trace->index);
         require(&got, has_index || !had_index, "call %" PRIu64, call + 1);
         got = run(CALM, "%s", right->line);
@@ -80,9 +85,7 @@ Test(process, ctrl_c_at_any_moment_leaves_nothing) {
         given.fault.no_nameless_files = call % 2;
         outcome got = run(given, "%s", line);
         bool kept = file_holds("out", BYTES("old"));
-        /* A run with no nameless files makes fewer calls, and may be over by then. */
-        require(&got, got.status == 128 + SIGINT || got.calls <= (long)call, "call %" PRIu64,
-                call + 1);
+        require(&got, was_ended_by(SIGINT, call, &got), "call %" PRIu64, call + 1);
         require(&got, !*got.err && has_no_leftovers(trace) && (kept || file_holds("out", whole)),
                 "call %" PRIu64, call + 1);
     }

@@ -77,6 +77,14 @@ Test(plot, makes_room_for_gpu_work_that_runs_after_the_window) {
     expect_text("<title gemm: 100.000us");
 }
 
+Test(plot, counters_come_by_name_and_not_as_the_build_met_them) {
+    write_trace("[{\"ph\":\"C\",\"name\":\"c10\",\"ts\":1,\"args\":{\"v\":1}},"
+                "{\"ph\":\"C\",\"name\":\"c9\",\"ts\":2,\"args\":{\"v\":1}},"
+                "{\"ph\":\"C\",\"name\":\"b\",\"ts\":3,\"args\":{\"v\":1}}]");
+    expect_output("traceseek plot t.json -o - | grep -oP 'class=\"series\">\\K\\w+'",
+                  "b\nc9\nc10\n");
+}
+
 Test(plot, a_name_has_the_hue_of_its_hash) {
     cr_expect_eq(hash_of(text_of("foobar")), 0xbf9cf968);
     cr_expect_eq(hue_of(text_of("\xff")), 0x7a0b824e % 360);

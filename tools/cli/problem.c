@@ -15,7 +15,7 @@ void problem_set(problem *why, tseek_status status, const char *pattern, ...) {
         message = NULL;
     va_end(arguments);
     free(why->message); /* last, since the new message may quote it */
-    *why = (problem){status, message};
+    *why = (problem){message ? status : TSEEK_E_MEMORY, message};
 }
 
 const char *problem_message(const problem *why) {

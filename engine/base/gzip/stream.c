@@ -63,9 +63,9 @@ static tseek_status read_header(ts_gzip_stream *stream, tseek_error *error) {
     TS_TRY(ts_feed_take(&stream->feed, 2, &magic, error));
     if (magic != TS_GZIP_MAGIC) {
         stream->state.ended = true;
-        return magic == (TS_GZIP_MAGIC & 0xff) && stream->feed.view.overrun
-                   ? suffer(stream, TS_GZIP_CUT)
-                   : TSEEK_OK;
+        bool cut = magic == (TS_GZIP_MAGIC & 0xff) && stream->feed.view.overrun;
+        /* As for gzip itself, zeros are padding. */
+        return magic ? suffer(stream, cut ? TS_GZIP_CUT : TS_GZIP_TRAILING) : TSEEK_OK;
     }
     TS_TRY(ts_feed_take(&stream->feed, 8, &fixed, error));
     uint8_t method = (uint8_t)fixed, flags = (uint8_t)(fixed >> 8);

@@ -6,7 +6,13 @@
 
 enum { TS_GZIP_MAGIC = 0x8b1f }; /* little-endian */
 
-typedef enum { TS_GZIP_CUT, TS_GZIP_CORRUPT, TS_GZIP_BAD_CHECKSUM, TS_GZIP_FAULTS } ts_gzip_fault;
+typedef enum {
+    TS_GZIP_CUT,
+    TS_GZIP_CORRUPT,
+    TS_GZIP_BAD_CHECKSUM,
+    TS_GZIP_TRAILING,
+    TS_GZIP_FAULTS
+} ts_gzip_fault;
 
 typedef struct {
     uint64_t count;

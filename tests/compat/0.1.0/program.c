@@ -213,7 +213,7 @@ static void check_columns(const tseek_trace *trace) {
         [TSEEK_TOP] = "name:5 count:2 total:2 self:2 max:1",
         [TSEEK_COUNTERS] = "track:5 track_name:5 name:5 start:1 count:1 first:7 last:7 min:7 max:7 "
                            "mean:3 delta:7 rate:3",
-        [TSEEK_SLICE] = "text:5",
+        [TSEEK_SLICE] = "json:5",
         [TSEEK_OVERVIEW] = "track:5 track_name:5 kind:5 depth:1 start:1 dur:1 name:5 merged:4 "
                            "min:3 max:3 from:1 to:1",
         [TSEEK_VERIFY] = "events:1 blocks:1",

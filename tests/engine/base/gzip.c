@@ -160,7 +160,8 @@ Test(gzip, both_libraries_give_the_same_of_damaged_data) {
         ts_put_format(&text, "%*u", 200 + (int)(i % 7), i % 13);
     tseek_text file = varied_gzip(keep(text), 70000, 3);
     uint64_t random = 1;
-    unsigned faults = 0;
+    unsigned faults = hold_isal_against_zlib(concatenated(file, BYTES("\x1f\x8a")));
+    cr_expect_eq(faults, 1u << TS_GZIP_TRAILING);
     for (int i = 0; i < 400; i++)
         faults |= hold_isal_against_zlib(damaged(file, &random));
     for (size_t cut = 1; cut < file.size; cut += cut < 20 ? 1 : 23)

@@ -45,17 +45,16 @@ void put_window(sink *out, const scene *view, bool absolute) {
 /* The least of 1, 2, 5, 10, 20... that leaves room for the labels, whose width it gives too. */
 static int128 choose_step(const scene *view, bool absolute, int128 length, int *width) {
     static const int multiples[] = {1, 2, 5};
-    sink label = {0};
+    char room[2 * SINK_RESERVE_MAX];
+    sink label = sink_over(room, sizeof room, NULL, NULL); /* never has to grow, so cannot fail */
     for (int128 power = 1;; power *= 10)
         for (size_t i = 0; i < COUNT_OF(multiples); i++) {
             int128 step = power * multiples[i];
             label.size = 0;
             put_time(&label, view, absolute, view->to, step);
             *width = (int)label.size * DIGIT_WIDTH;
-            if (step * PLOT_PIXELS >= (*width + LEAST_TICK_GAP) * length) {
-                sink_release(&label);
+            if (step * PLOT_PIXELS >= (*width + LEAST_TICK_GAP) * length)
                 return step;
-            }
         }
 }
 
