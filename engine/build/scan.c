@@ -98,6 +98,9 @@ tseek_status ts_scan_init(ts_scan *scan, ts_build_job job, bool second_try, tsee
         return ts_fail(error, TSEEK_E_CHANGED, "it was removed while it was being read");
     if (!job.member->is_folder) {
         ts_source *source = ts_inputs_file(&scan->inputs, file);
+        if (!ts_stamp_equal(ts_source_stamp(source), &job.member->detected))
+            return ts_fail(error, TSEEK_E_CHANGED,
+                           "it changed while it was being read; try again once it is complete");
         ts_gzip_setup setup = {.budget = job.memory / 32, .folder = folder};
         TS_TRY(ts_source_inflate(source, setup, error));
         scan->gzip = ts_source_gzip(source);

@@ -73,6 +73,7 @@ tseek_status ts_member_find(tseek_trace *trace, ts_member *member, const char *p
     if (stat(member->given.full, &status) != 0)
         return ts_fail_errno(error, path, "open it");
     member->root = member->given;
+    member->detected = ts_stamp_of(&status);
     member->is_folder = S_ISDIR(status.st_mode);
     member->index_mode = 0600 | (status.st_mode & 0066);
     if (!member->is_folder && !S_ISREG(status.st_mode))
@@ -83,9 +84,10 @@ tseek_status ts_member_find(tseek_trace *trace, ts_member *member, const char *p
     if (member->is_open)
         return TSEEK_OK;
 
-    ts_stamp stamp = ts_stamp_of(&status);
+    if (!member->is_folder)
+        ts_stamp_settle(&member->detected);
     bool whole_folder;
-    TS_TRY(ts_detect(&trace->request, member->given, member->is_folder ? NULL : &stamp,
+    TS_TRY(ts_detect(&trace->request, member->given, member->is_folder ? NULL : &member->detected,
                      trace->residency, &member->reader, &whole_folder, error));
     if (whole_folder && !member->is_folder) {
         TS_TRY(ts_path_folder(&member->texts, member->given, &member->root, error));

@@ -14,6 +14,7 @@ typedef struct {
     ts_home home;
     const char *spill_folder;
     const ts_reader *reader;
+    ts_stamp detected; /* `given`, when the reader was chosen for it */
     ts_inputs inputs;
     ts_index index;
     bool is_open;

@@ -6,7 +6,6 @@ import struct
 from pathlib import Path
 
 PAGE = 4096
-KNOWN_VERSIONS = {1}
 
 xxh3 = ctypes.CDLL(ctypes.util.find_library("xxhash") or "libxxhash.so.0").XXH3_64bits
 xxh3.argtypes = (ctypes.c_char_p, ctypes.c_size_t)
@@ -42,8 +41,7 @@ def restamp(index: bytearray, trace: Path) -> None:
 
 
 def fitted(stored: bytes, trace: Path) -> bytes:
-    version, _sections, build, size = struct.unpack_from("<IIQQ", stored, 8)
-    assert version in KNOWN_VERSIONS, f"teach {__file__} version {version} of the index"
+    build, size = struct.unpack_from("<QQ", stored, 16)
     index = bytearray(stored)
     restamp(index, trace)
     for page, first in enumerate(range(0, size, PAGE)):

@@ -233,6 +233,16 @@ Test(stale, a_trace_that_changes_while_it_is_read) {
     overwrite_specimens(true);
 }
 
+static void become_json(void) {
+    write_file("trace", BYTES("[{\"ph\":\"i\",\"ts\":1,\"name\":\"new\"}]"));
+}
+
+Test(stale, a_trace_that_changes_its_format_before_it_is_scanned) {
+    cr_assert(generate_symbian(&(generate_request){"trace", 1, SMALL, 3, 12}));
+    expect_refusal(run(WITH(LOCK, 1, .action = become_json), "index trace --strict"), "changed");
+    cr_expect_not(exists("trace.tseek"));
+}
+
 Test(stale, a_trace_cut_between_two_calls_of_the_library_raises_no_signal) {
     cr_assert(specimen_write(GAME, LARGE, 1));
     tseek_trace *trace = open_trace("game.prof");
