@@ -102,10 +102,10 @@ static PyObject *ask_query(PyObject *handle, int question, const tseek_query *qu
 static PyObject *ask(PyObject *module, PyObject *arguments) {
     (void)module;
     tseek_query query = {.size = sizeof query, .cancelled = stop_answering};
-    tseek_strings *lists[] = {&query.tracks,  &query.names, &query.grep,
-                              &query.exclude, &query.under, &query.kinds,
-                              &query.cats,    &query.by,    &query.percentiles};
-    enum { LISTS = sizeof lists / sizeof *lists };
+    enum { LISTS = 9 };
+    tseek_strings *lists[LISTS] = {&query.tracks,  &query.names, &query.grep,
+                                   &query.exclude, &query.under, &query.kinds,
+                                   &query.cats,    &query.by,    &query.percentiles};
     PyObject *handle, *given[LISTS];
     int question;
     bool parsed = PyArg_ParseTuple(
