@@ -42,13 +42,13 @@ static enum MHD_Result note_parameter(void *context, enum MHD_ValueKind kind, co
                                       size_t key_size, const char *value, size_t value_size) {
     (void)kind, (void)key_size;
     parameters *given = context;
-    tseek_text *slot = strcmp(key, "q") == 0                               ? &given->line
-                       : strcmp(key, "pixels") == 0 && given->takes_pixels ? &given->pixels
-                                                                           : NULL;
-    if (!slot || slot->bytes)
-        given->unexpected = key;
+    tseek_text text = {value ? value : "", value_size};
+    if (strcmp(key, "q") == 0 && !given->line.bytes)
+        given->line = text;
+    else if (strcmp(key, "pixels") == 0 && given->takes_pixels && !given->pixels.bytes)
+        given->pixels = text;
     else
-        *slot = (tseek_text){value ? value : "", value_size};
+        given->unexpected = key;
     return MHD_YES;
 }
 
