@@ -93,6 +93,7 @@ static tseek_status cut_next_block(packer *state, load *cut, tseek_error *error)
         !TS_RESERVE(&state->open, block.ancestors + PACKED_ROWS))
         return ts_fail_memory(error);
     ts_event *row = cut->rows.items + cut->rows.count;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it supposes that 0 were reserved */
     row = mempcpy(row, state->open.items, block.ancestors * sizeof *row);
     bool nests = state->scan->tracks.items[first.track].flags & TS_TRACK_NESTS;
     for (; block.rows < PACKED_ROWS && state->next && state->next->track == first.track;

@@ -123,8 +123,7 @@ Test(damage, a_page_and_its_checksum_from_elsewhere) {
     tseek_text sound = trace->sound_index, donors[] = {read_file(trace->index), sound};
     uint64_t content = ts_le64((const uint8_t *)sound.bytes + 24);
     for (size_t page = 0; page < 2; page++) {
-        ts_buffer mixed = {0};
-        ts_put(&mixed, sound.bytes, sound.size);
+        ts_buffer mixed = copy_of(sound);
         const char *donor = donors[page].bytes;
         memcpy(mixed.data + TS_PAGE_SIZE, donor + (1 - page) * TS_PAGE_SIZE, TS_PAGE_SIZE);
         memcpy(mixed.data + content + 8, donor + content + 8 * (1 - page), 8);
@@ -137,8 +136,7 @@ static void write_with_valid_checksum(const subject *trace, uint64_t offset, uin
     const uint8_t *sound = (const uint8_t *)trace->sound_index.bytes;
     uint64_t content = ts_le64(sound + 24), page = offset / TS_PAGE_SIZE,
              first = page * TS_PAGE_SIZE;
-    ts_buffer index = {0};
-    ts_put(&index, sound, trace->sound_index.size);
+    ts_buffer index = copy_of(trace->sound_index);
     index.data[offset] = byte;
     uint64_t sum = ts_page_checksum(index.data + first, TS_MIN(TS_PAGE_SIZE, content - first),
                                     ts_le64(sound + 16), page);

@@ -66,7 +66,7 @@ static bool ask(request *asked, const char *what, problem *why) {
                                                             : TSEEK_EVENTS;
     asked->query.pixels = 2; /* so few that even a short trace needs its pyramid */
     tseek_trace *trace;
-    tseek_result *result;
+    tseek_result *result = NULL;
     tseek_error *error;
     tseek_status status =
         tseek_open(asked->traces.items, asked->traces.count, &asked->open, &trace, &error);

@@ -61,8 +61,7 @@ Test(easy_damage, a_cut_at_any_byte_of_a_version_without_end_marks) {
 }
 
 static tseek_text poked(tseek_text file, size_t at, uint64_t value, size_t width) {
-    ts_buffer copy = {0};
-    ts_put(&copy, file.bytes, file.size);
+    ts_buffer copy = copy_of(file);
     memcpy(copy.data + at, &value, width);
     return keep(copy);
 }

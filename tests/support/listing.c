@@ -17,9 +17,16 @@ tseek_text keep(ts_buffer buffer) {
     return copy;
 }
 
-tseek_text damaged(tseek_text file, uint64_t *random) {
+ts_buffer copy_of(tseek_text file) {
     ts_buffer copy = {0};
     ts_put(&copy, file.bytes, file.size);
+    if (!copy.data)
+        abort();
+    return copy;
+}
+
+tseek_text damaged(tseek_text file, uint64_t *random) {
+    ts_buffer copy = copy_of(file);
     for (uint64_t changes = 1 + random_below(random, 3); changes; changes--)
         copy.data[random_below(random, file.size)] = (uint8_t)random_next(random);
     return keep(copy);

@@ -34,6 +34,8 @@ listing list_bytes(tseek_text file, listing_request request);
 
 /* Releases the buffer, and gives a copy that lasts as long as the test, with a NUL after it. */
 tseek_text keep(ts_buffer buffer);
+/* Of at least one byte, to change and then keep(). */
+ts_buffer copy_of(tseek_text file);
 /* A copy with up to three seeded bytes changed. */
 tseek_text damaged(tseek_text file, uint64_t *random);
 /* As one gzip member. */

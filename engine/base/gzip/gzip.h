@@ -17,7 +17,7 @@ typedef struct {
 } ts_gzip_setup;
 
 /* Reads nothing of the file. */
-tseek_status ts_gzip_open(ts_gzip_bytes file, ts_gzip_setup setup, ts_gzip **gzip,
+tseek_status ts_gzip_open(ts_gzip_bytes file, ts_gzip_setup setup, ts_gzip **out,
                           tseek_error *error);
 void ts_gzip_close(ts_gzip *gzip); /* accepts NULL */
 

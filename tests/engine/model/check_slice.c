@@ -70,7 +70,7 @@ static digest expected_digest(const session *opened, const tseek_query *query,
     for (size_t i = 0; i < found->rows.count; i++)
         add_expected(&sum, opened, query, &found->rows.items[i]);
     session_row *earlier = found->earlier.items;
-    if (earlier)
+    if (found->earlier.count)
         qsort(earlier, found->earlier.count, sizeof *earlier, compare_by_series);
     for (size_t i = 0; i < found->earlier.count; i++)
         if (!i || earlier[i].trace != earlier[i - 1].trace ||
