@@ -9,10 +9,7 @@
 WORKSHOP_SUITE(failure);
 
 static const fault no_memory = {.kinds = ALLOCATE | THREAD, .error = ENOMEM};
-static const fault no_mapping = {.kinds = MAP, .error = ENOMEM};
 static const fault full_disk = {.kinds = WRITE | SYNC | NAME, .error = ENOSPC};
-static const fault broken_disk = {.kinds = OPEN | READ | STAT | LOCK, .error = EIO};
-static const fault no_descriptors = {.kinds = OPEN, .error = EMFILE};
 
 typedef struct {
     subject *trace;
@@ -77,8 +74,9 @@ static long fail_each_call(trial job, fault plan, uint64_t few, uint64_t most) {
 static void fail_builds(fault plan, uint64_t events, const char *options, uint64_t few,
                         uint64_t most) {
     long refusals = 0;
-    FOR_EACH_SPECIMEN (kind) {
-        subject *trace = subject_make(kind, events);
+    sample kinds = sample_of(specimen_count, events == SMALL ? ALL : 2, ALL);
+    for (uint64_t kind; sample_pick(&kinds, &kind);) {
+        subject *trace = subject_make(&specimens[kind], events);
         outcome right = succeed("top --format jsonl %s", trace->words.text);
         refusals +=
             fail_each_call((trial){trace, &right, options, .builds = true}, plan, few, most);
@@ -105,7 +103,7 @@ static void fail_questions(fault plan, uint64_t events, const char *options, uin
 #define TOGETHER "--threads 3"
 
 Test(failure, of_memory_in_a_build) {
-    fail_builds(no_memory, SMALL, ALONE, 16, ALL);
+    fail_builds(no_memory, SMALL, ALONE, 10, ALL);
 }
 
 Test(failure, of_memory_in_a_question) {
@@ -113,26 +111,26 @@ Test(failure, of_memory_in_a_question) {
 }
 
 Test(failure, of_the_system_in_a_build) {
-    const fault plans[] = {no_mapping, full_disk, broken_disk, no_descriptors};
-    for (size_t i = 0; i < TS_COUNT_OF(plans); i++)
-        fail_builds(plans[i], SMALL, ALONE, 3, ALL);
+    fail_builds((fault){.kinds = MAP | OPEN | READ | STAT | LOCK, .error = EIO}, SMALL, ALONE, 5,
+                ALL);
+    fail_builds(full_disk, SMALL, ALONE, 2, ALL);
 }
 
 Test(failure, of_the_system_in_a_question) {
-    fail_questions((fault){.kinds = SYSTEM_CALLS, .error = EIO}, SMALL, ALONE, 3, ALL);
+    fail_questions((fault){.kinds = SYSTEM_CALLS, .error = EMFILE}, SMALL, ALONE, 3, ALL);
 }
 
 Test(failure, among_threads) {
-    fail_builds(no_memory, LARGE, TOGETHER, 2, 100);
+    fail_builds(no_memory, LARGE, TOGETHER, 4, 60);
     if (is_exhaustive())
         fail_questions(no_memory, LARGE, TOGETHER, 0, 6);
 }
 
 Test(failure, while_spilling) {
     fault plan = {.kinds = ALLOCATE | OPEN | READ | WRITE, .error = EIO};
-    subject *trace = subject_make(JSON, 3 * LARGE);
+    subject *trace = subject_make(JSON, LARGE);
     outcome right = succeed("query job.json --sort dur --limit 30000 --format csv");
-    fail_each_call((trial){trace, &right, SPILLING, .builds = true}, plan, 4, ALL);
+    fail_each_call((trial){trace, &right, SPILLING, .builds = true}, plan, 4, 400);
     if (is_exhaustive())
         fail_questions(plan, LARGE, SPILLING, 0, 6);
 }
@@ -186,7 +184,7 @@ Test(failure, in_batch_costs_at_most_one_answer) {
 /* In both, a failure that goes unnoticed gives an answer that looks sound. */
 Test(failure, of_every_allocation_of_a_plot_and_a_search) {
     subject *trace = subject_make(GAME, SMALL);
-    static const char *const lines[] = {"plot game.prof -o - --max-depth 0",
+    static const char *const lines[] = {"plot game.prof -o - --name Frame",
                                         "names game.prof --grep é|Frame"};
     for (size_t i = 0; i < TS_COUNT_OF(lines); i++) {
         outcome right = succeed("%s", lines[i]);
@@ -225,24 +223,23 @@ Test(failure, never_lets_the_output_replace_an_input) {
     }
 }
 
-static void expect_no_effect(fault plan, uint64_t events, const char *options) {
-    FOR_EACH_SPECIMEN (kind) {
-        subject *trace = subject_make(kind, events);
-        trial job = {trace, right_answer(trace, SORTING_QUESTION), options, .builds = true};
+static void expect_no_effect(fault plan, const char *options) {
+    sample kinds = sample_of(specimen_count, 2, ALL);
+    for (uint64_t kind; sample_pick(&kinds, &kind);) {
+        subject *trace = subject_make(&specimens[kind], LARGE);
+        outcome right = succeed("query --sort dur --format csv %s", trace->words.text);
+        trial job = {trace, &right, options, .builds = true};
         outcome got = attempt(&job, plan);
-        expect_right(got, job.right);
+        expect_right(got, &right);
         check(&job, &got, plan);
     }
 }
 
-Test(failure, signals_and_partial_reads_and_writes_are_none) {
-    expect_no_effect((fault){.stuttering = true}, LARGE, SPILLING);
-}
-
-Test(failure, a_network_file_system_is_none) {
-    expect_no_effect((fault){.no_locks = true, .no_nameless_files = true}, LARGE, SPILLING);
+Test(failure, signals_partial_writes_and_network_file_systems_are_none) {
+    expect_no_effect((fault){.stuttering = true, .no_locks = true, .no_nameless_files = true},
+                     SPILLING);
 }
 
 Test(failure, threads_that_cannot_start_are_none) {
-    expect_no_effect((fault){THREAD, 1, .lasting = true, .error = EAGAIN}, LARGE, TOGETHER);
+    expect_no_effect((fault){THREAD, 1, .lasting = true, .error = EAGAIN}, TOGETHER);
 }

@@ -30,7 +30,7 @@ bool call_fails(call_kind kind) {
         injected.action();
     acting = false;
     if (injected.error)
-        errno = injected.error;
+        errno = kind == ALLOCATE ? ENOMEM : injected.error;
     return injected.error;
 }
 

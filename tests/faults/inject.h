@@ -23,10 +23,10 @@ typedef enum {
 
 /* Zeroed, nothing goes wrong. */
 typedef struct {
-    unsigned kinds;       /* the calls that are counted */
-    long at;              /* which of them is hit; the first is 1 */
-    bool lasting;         /* so is every later one */
-    int error;            /* that call fails with this errno; 0: it goes ahead */
+    unsigned kinds; /* the calls that are counted */
+    long at;        /* which of them is hit; the first is 1 */
+    bool lasting;   /* so is every later one */
+    int error; /* that call fails with this errno, or ENOMEM if it allocates; 0: it goes ahead */
     void (*action)(void); /* runs before that call */
 
     bool stuttering;        /* every other call that may gives EINTR, and the rest move a part */

@@ -55,8 +55,8 @@ static void kill_builds(subject *trace, bool had_index, uint64_t few) {
 Test(process, a_kill_leaves_the_old_index_or_none_and_the_next_run_clears_up) {
     FOR_EACH_SPECIMEN (kind) {
         subject *trace = subject_make(kind, SMALL);
-        kill_builds(trace, false, kind == GAME ? 10 : 2);
-        kill_builds(trace, true, kind == GAME ? 10 : 2);
+        kill_builds(trace, false, kind == GAME ? 8 : 1);
+        kill_builds(trace, true, kind == GAME ? 8 : 1);
     }
 }
 

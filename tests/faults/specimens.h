@@ -53,7 +53,7 @@ phrase specimen_words(const specimen *kind);
 
 extern const size_t question_count;
 /* Some that tests pick out. */
-enum { LISTING_QUESTION = 0, TRACKS_QUESTION = 1, COUNT_QUESTION = 3, SORTING_QUESTION = 5 };
+enum { LISTING_QUESTION = 0, TRACKS_QUESTION = 1, COUNT_QUESTION = 3 };
 /* A whole command line, whose answer is the same on every run. */
 phrase question_about(const specimen *kind, size_t question);
 

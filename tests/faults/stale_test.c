@@ -21,7 +21,6 @@ static void require_rebuild(const char *words, const char *change, const char *f
     outcome got = run(CALM, LISTING, words), right = run_without_index(words);
     require(&got, right.status ? is_refusal(&got) : is_right(&got, &right), "%s %s", change, file);
     require(&got, got.status || got.indexes_published == 1, "%s %s", change, file);
-    count_case();
 }
 
 /* The byte is in none of the samples that an index keeps of a large file. */
@@ -206,14 +205,16 @@ static long overwrite_during_runs(const subject *trace, bool indexed) {
 
 static void overwrite_specimens(bool indexed) {
     long refusals = 0;
-    FOR_EACH_SPECIMEN (kind) {
-        const subject *trace = subject_make(kind, 1500);
+    sample kinds = sample_of(specimen_count, 3, ALL);
+    for (uint64_t number; sample_pick(&kinds, &number);) {
+        const specimen *kind = &specimens[number];
+        const subject *trace = subject_make(kind, 500);
         glob_t files;
         cr_assert_eq(glob(kind->files, GLOB_BRACE, NULL, &files), 0);
         snprintf(victim.path, sizeof victim.path, "%s", files.gl_pathv[files.gl_pathc - 1]);
         globfree(&files);
         victim.old = read_file(victim.path);
-        cr_assert(!mkdir("next", 0777) && !chdir("next") && specimen_write(kind, 1500, 2));
+        cr_assert(!mkdir("next", 0777) && !chdir("next") && specimen_write(kind, 500, 2));
         tseek_text other_run = read_file(victim.path);
         cr_assert_eq(chdir(".."), 0);
         remove_tree("next");

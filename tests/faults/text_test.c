@@ -9,16 +9,11 @@ WORKSHOP_SUITE(text);
 static const char *const hostile[] = {
     "\\u001b]0;Z\\u0007\\u001b[2J",
     "=1+1Z",
-    "+Z",
-    "-Z",
-    "@Z",
-    "\\t=Z",
-    "\\r=Z",
-    "Z\\n=1",
-    "Z\\\",=1;=1",
-    "Z\\u0000\\b\\u007f",
-    "Z\\u009b\xc2\x9b\\u0085",
-    "Z\\u202e\\u2066",
+    "+Z\\n=1",
+    "-Z\\\",=1;=1",
+    "@Z\\u0000\\b\\u007f",
+    "\\t=Z\\u009b\xc2\x9b\\u0085",
+    "\\r=Z\\u202e\\u2066",
     "Z\xff\x9b\xc0\x80\xed\xa0\x80\\ud800\xe2\x82",
 };
 

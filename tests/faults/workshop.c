@@ -107,16 +107,17 @@ sample sample_of(uint64_t total, uint64_t few, uint64_t most) {
     return (sample){total, TS_MIN(total, is_exhaustive() ? most : few), 0};
 }
 
-bool sample_next(sample *cases, uint64_t *number) {
+bool sample_pick(sample *cases, uint64_t *number) {
     if (cases->taken == cases->wanted)
         return false;
     uint64_t first = cases->taken * cases->total / cases->wanted;
     uint64_t end = ++cases->taken * cases->total / cases->wanted;
     *number = first + random_below(&random_state, end - first);
-    count_case();
     return true;
 }
 
-void count_case(void) {
-    cases_tried++;
+bool sample_next(sample *cases, uint64_t *number) {
+    bool picked = sample_pick(cases, number);
+    cases_tried += picked;
+    return picked;
 }

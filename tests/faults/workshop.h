@@ -32,10 +32,9 @@ typedef struct {
 
 /* Of the numbers below `total`: `few`, or if exhaustive `most`, spread evenly. */
 sample sample_of(uint64_t total, uint64_t few, uint64_t most);
+bool sample_pick(sample *cases, uint64_t *number);
+/* The same, and counts a case. An exhaustive test ends by printing "cases COUNT SUITE". */
 bool sample_next(sample *cases, uint64_t *number);
 #define ALL UINT64_MAX
-
-/* Counts a case. An exhaustive test ends by printing "cases COUNT SUITE". */
-void count_case(void);
 
 #endif
