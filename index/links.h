@@ -1,5 +1,5 @@
 /* The links file beside an index: which launches each span of GPU work belongs to. It is a
- * container like the index, made when a question first needs it. */
+ * container like the index, made when a question first needs it; see docs/index-format.md. */
 #ifndef TS_LINKS_H
 #define TS_LINKS_H
 

@@ -167,8 +167,10 @@ static tseek_status begin_event(ts_slice_writer *writer, char phase, uint32_t ti
     TS_TRY(put_name(writer, ",\"name\":", event->name));
     if (event->cat != TS_NONE)
         return put_name(writer, ",\"cat\":", event->cat);
-    if (event->kind != TS_SPAN && event->kind != TS_INSTANT)
-        ts_put_format(json, ",\"cat\":\"%s\"", ts_kind_names[event->kind].bytes);
+    if (event->kind != TS_SPAN && event->kind != TS_INSTANT) {
+        ts_put_string(json, ",\"cat\":");
+        ts_put_json_string(json, ts_kind_names[event->kind]);
+    }
     return TSEEK_OK;
 }
 
