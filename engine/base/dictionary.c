@@ -117,6 +117,15 @@ tseek_status ts_dictionary_add(ts_dictionary *dictionary, tseek_text text, uint3
     return TSEEK_OK;
 }
 
+tseek_status ts_dictionary_find(ts_dictionary *dictionary, tseek_text text, uint32_t *id,
+                                tseek_error *error) {
+    uint64_t slot, held = 0;
+    if (dictionary->slots.size)
+        TS_TRY(probe(dictionary, ts_hash(text, dictionary->seed), &text, &slot, &held, error));
+    *id = (uint32_t)held - 1;
+    return TSEEK_OK;
+}
+
 void ts_dictionary_release(ts_dictionary *dictionary) {
     ts_store_release(&dictionary->texts);
     ts_store_release(&dictionary->ends);

@@ -27,6 +27,9 @@ static inline uint64_t ts_dictionary_first_slot(uint64_t hash, unsigned slot_bit
 /* A new text gets the id `count`. */
 tseek_status ts_dictionary_add(ts_dictionary *dictionary, tseek_text text, uint32_t *id,
                                tseek_error *error);
+/* TS_NONE if the text was never added. */
+tseek_status ts_dictionary_find(ts_dictionary *dictionary, tseek_text text, uint32_t *id,
+                                tseek_error *error);
 /* Valid until the next call. */
 tseek_status ts_dictionary_text(ts_dictionary *dictionary, uint32_t id, tseek_text *text,
                                 tseek_error *error);

@@ -4,7 +4,8 @@
 #include "engine/base/text.h"
 
 #define MEMORY_PER_WORKER (16 * TS_MIB)
-#define LEAST_TRACK_MEMORY (16 * TS_MIB)
+#define LEAST_TABLE_MEMORY (16 * TS_MIB)
+#define MEMORY_PER_FRAME 160 /* with its name, its times and its share of the reader's tables */
 /* A small trace is done before a thread has started. */
 #define BYTES_PER_WORKER (256 * TS_KIB)
 
@@ -196,13 +197,13 @@ void ts_scan_rank(ts_scan *scan, int64_t rank) {
     scan->facts.rank = rank;
 }
 
-/* Tracks never go to disk. TS_MAX_TRACKS of them, with ordinary labels, fit the default memory. */
-static tseek_status spend_on_tracks(ts_scan *scan, size_t bytes, tseek_error *error) {
+/* Tracks and frames never go to disk. TS_MAX_TRACKS with ordinary labels fit the default memory. */
+static tseek_status spend_on(ts_scan *scan, const char *what, size_t bytes, tseek_error *error) {
     size_t memory = TS_MAX(scan->job.memory, scan->job.trace->request.memory);
-    scan->track_bytes += bytes;
-    if (scan->track_bytes <= TS_MAX(memory / 8 * 5, LEAST_TRACK_MEMORY))
+    if ((scan->table_bytes += bytes) <= TS_MAX(memory / 8 * 5, LEAST_TABLE_MEMORY))
         return TSEEK_OK;
-    return ts_fail(error, TSEEK_E_LIMIT, "its tracks do not fit the memory limit; raise --memory");
+    return ts_fail(error, TSEEK_E_LIMIT, "its %s do not fit the memory limit; raise --memory",
+                   what);
 }
 
 static tseek_status keep_track_text(ts_scan *scan, tseek_text text, tseek_text *kept,
@@ -210,7 +211,7 @@ static tseek_status keep_track_text(ts_scan *scan, tseek_text text, tseek_text *
     if (text.size > TS_MAX_NAME_BYTES)
         return ts_fail(error, TSEEK_E_LIMIT, "a track's name of %zu bytes is past the limit of %d",
                        text.size, TS_MAX_NAME_BYTES);
-    TS_TRY(spend_on_tracks(scan, text.size, error));
+    TS_TRY(spend_on(scan, "tracks", text.size, error));
     const char *copy = ts_arena_copy(&scan->texts, text);
     if (!copy)
         return ts_fail_memory(error);
@@ -227,7 +228,7 @@ static tseek_status add_track_locked(ts_scan *scan, tseek_text key, unsigned fla
         return ts_fail(error, TSEEK_E_LIMIT, "it has more than the limit of %d tracks",
                        TS_MAX_TRACKS);
     ts_track_draft added = {.label = {"", 0}, .flags = flags};
-    TS_TRY(spend_on_tracks(scan, sizeof added + sizeof(ts_reach), error));
+    TS_TRY(spend_on(scan, "tracks", sizeof added + sizeof(ts_reach), error));
     TS_TRY(keep_track_text(scan, key, &added.key, error));
     /* After another thread's failure the two tables may be out of step. */
     return *track == scan->tracks.count && TS_PUSH(&scan->tracks, added) ? TSEEK_OK
@@ -259,6 +260,7 @@ tseek_status ts_scan_frame(ts_scan *scan, uint32_t parent, uint32_t name, uint32
     if (scan->frames.count == TS_MAX_FRAMES)
         return ts_fail(error_of(scan), TSEEK_E_LIMIT,
                        "the call tree has more than the limit of %d frames", TS_MAX_FRAMES);
+    TS_TRY(spend_on(scan, "call paths", MEMORY_PER_FRAME, error_of(scan)));
     *frame = (uint32_t)scan->frames.count;
     if (!TS_PUSH(&scan->frames, (ts_frame){parent, name}) ||
         !TS_PUSH(&scan->frame_depths, (uint16_t)depth))

@@ -20,7 +20,7 @@ struct ts_scan {
     pthread_mutex_t track_lock;
     ts_dictionary track_keys;
     TS_ARRAY(ts_track_draft) tracks;
-    size_t track_bytes;
+    _Atomic size_t table_bytes; /* of tracks and frames */
     TS_ARRAY(ts_frame) frames;
     TS_ARRAY(uint16_t) frame_depths;
     TS_ARRAY(const char *const *) listings;

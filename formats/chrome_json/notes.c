@@ -43,14 +43,15 @@ static tseek_status learn_name(name_book *book, tseek_text text, size_t subject_
 /* The name of the subject that the three parts spell, or an empty text. Valid until the next. */
 static tseek_status find_name(name_book *book, tseek_text head, const char *middle, tseek_text tail,
                               tseek_text *name) {
-    uint32_t subject, id;
+    uint32_t subject, id = 0;
     book->subject.size = 0;
     ts_put(&book->subject, head.bytes, head.size);
     ts_put_string(&book->subject, middle);
     ts_put(&book->subject, tail.bytes, tail.size);
     TS_TRY(ts_buffer_status(&book->subject, book->error));
-    TS_TRY(enter(book, ts_buffer_text(&book->subject), &subject));
-    TS_TRY(ts_store_read(&book->names, 4 * (uint64_t)subject, &id, 4, book->error));
+    TS_TRY(ts_dictionary_find(&book->texts, ts_buffer_text(&book->subject), &subject, book->error));
+    if (subject != TS_NONE)
+        TS_TRY(ts_store_read(&book->names, 4 * (uint64_t)subject, &id, 4, book->error));
     *name = ts_text_of("");
     return id ? ts_dictionary_text(&book->texts, id - 1, name, book->error) : TSEEK_OK;
 }

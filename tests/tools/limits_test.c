@@ -48,12 +48,22 @@ Test(limits, nested_spans) {
     expect_limit("traceseek-awkward nested prof $n", 65536, "65536\n", "limit of 65535");
 }
 
+/* A trace of one sample, and beside it a call tree with $n of these elements nested in a frame. */
+#define CALL_TREE(opening, closing)                                                                \
+    "traceseek-awkward plain hpctrace 1; {"                                                        \
+    " echo '<HPCToolkitExperiment version=\"2.0\"><SecCallPathProfileData><PF n=\"f\">';"          \
+    " repeat $n '" opening "'; echo '<S it=\"1\"/>'; repeat $n '" closing "';"                     \
+    " echo '</PF></SecCallPathProfileData></HPCToolkitExperiment>'; } >experiment.xml"
+
 Test(limits, frames_of_a_stack) {
-    expect_limit("traceseek-awkward plain hpctrace 1; {"
-                 " echo '<HPCToolkitExperiment version=\"2.0\"><SecCallPathProfileData>';"
-                 " repeat $n '<PF n=\"f\">'; echo '<S it=\"1\"/>'; repeat $n '</PF>';"
-                 " echo '</SecCallPathProfileData></HPCToolkitExperiment>'; } >experiment.xml",
-                 65536, "1\n", "deeper than the limit of 65535 frames");
+    expect_limit(CALL_TREE("<PF n=\"f\">", "</PF>"), 65535, "1\n", "limit of 65535 frames");
+}
+
+Test(limits, contexts) {
+    expect_failure(script(CALL_TREE("<L>", "</L>"), 262140, "index trace"), 1, "limit of 262140");
+    expect_failure(script("traceseek-generate hpctoolkit run --events 9 --names 3000", 0,
+                          "index run --memory 4M"),
+                   1, "call tree does not fit the memory limit; raise --memory");
 }
 
 Test(limits, tracks) {
@@ -68,6 +78,13 @@ Test(limits, tracks_that_do_not_fit_in_memory) {
                "{\"labels\":\"%s\"}}' $(repeat 1000000 x); traceseek-awkward tracks json $n",
                1000, "index trace --memory 32M"),
         1, "tracks do not fit the memory limit; raise --memory");
+}
+
+Test(limits, call_paths_that_do_not_fit_in_memory) {
+    expect_failure(script("traceseek-generate symbian phone --events 9;"
+                          "traceseek-generate symbian_symbols /dev/stdout --names $n",
+                          110000, "index phone --opt symbols=trace --memory 24M"),
+                   1, "call paths do not fit the memory limit; raise --memory");
 }
 
 Test(limits, traces) {

@@ -95,7 +95,9 @@ refused() {
 check_limits() {
     "$build/traceseek-generate" symbian "$folder/phone" --events 9
     "$build/traceseek-generate" symbian_symbols "$trace" --names 4000001
-    refused functions 'more than 4000000 functions' "$folder/phone" --opt "symbols=$trace"
+    local phone=("$folder/phone" --opt "symbols=$trace")
+    memory_mib=256 refused 'call paths' 'do not fit the memory limit' "${phone[@]}"
+    memory_mib=1024 refused functions 'more than 4000000 functions' "${phone[@]}"
     seq -f '{"ph":"M","name":"a","pid":%.0f}' 4000001 >"$trace"
     refused metadata 'more than 4000000 metadata' "$trace"
 }

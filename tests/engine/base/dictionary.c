@@ -59,3 +59,19 @@ Test(dictionary, tells_apart_texts_that_its_slots_cannot) {
     cr_expect_neq(ids[0], ids[1]);
     ts_dictionary_release(&dictionary);
 }
+
+Test(dictionary, finding_adds_nothing_and_adding_stops_at_the_limit) {
+    ts_dictionary dictionary = ts_dictionary_make(P_tmpdir, TS_MIB);
+    const tseek_text held = {"held", 4}, other = {"other", 5};
+    tseek_error error;
+    uint32_t id;
+    cr_expect(ts_dictionary_find(&dictionary, held, &id, &error) == TSEEK_OK && id == TS_NONE);
+    cr_assert_eq(ts_dictionary_add(&dictionary, held, &id, &error), TSEEK_OK);
+    cr_expect(ts_dictionary_find(&dictionary, other, &id, &error) == TSEEK_OK && id == TS_NONE);
+    cr_expect(ts_dictionary_find(&dictionary, held, &id, &error) == TSEEK_OK && id == 0);
+    cr_expect_eq(dictionary.count, 1);
+    dictionary.count = 1000000000;
+    cr_expect_eq(ts_dictionary_add(&dictionary, held, &id, &error), TSEEK_OK);
+    cr_expect_eq(ts_dictionary_add(&dictionary, other, &id, &error), TSEEK_E_LIMIT);
+    ts_dictionary_release(&dictionary);
+}
