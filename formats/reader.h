@@ -8,9 +8,9 @@
 #ifndef TS_READER_H
 #define TS_READER_H
 
-#include "engine/base/batch.h"
+#include "engine/base/events/batch.h"
+#include "engine/base/files/source.h"
 #include "engine/base/limits.h"
-#include "engine/base/source.h"
 
 typedef struct ts_scan ts_scan;       /* an index being built */
 typedef struct ts_cutter ts_cutter;   /* see formats/cutter.h */

@@ -1,7 +1,7 @@
 /* Reading an index's names, tracks, frames and series. */
 #include "index/index.h"
 
-#include "engine/base/dictionary.h"
+#include "engine/base/spill/dictionary.h"
 #include "engine/base/text.h"
 
 /* Entries store where their variable part ends, in a u64 at `field`; the one before says where it

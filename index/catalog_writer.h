@@ -2,7 +2,7 @@
 #ifndef TS_CATALOG_WRITER_H
 #define TS_CATALOG_WRITER_H
 
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "index/group.h"
 #include "index/index.h"
 

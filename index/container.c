@@ -1,6 +1,6 @@
 #include "index/container.h"
 
-#include "engine/base/io.h"
+#include "engine/base/files/io.h"
 
 #include <errno.h>
 #include <fcntl.h>

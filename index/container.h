@@ -4,9 +4,9 @@
 #define TS_CONTAINER_H
 
 #include "engine/base/cursor.h"
-#include "engine/base/mapping.h"
-#include "engine/base/stamp.h"
-#include "engine/base/store.h"
+#include "engine/base/files/mapping.h"
+#include "engine/base/files/stamp.h"
+#include "engine/base/spill/store.h"
 
 /* Raise it with any change to docs/index-format.md; files of other versions are rebuilt. */
 enum { TS_INDEX_VERSION = 2 };

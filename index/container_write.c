@@ -1,7 +1,7 @@
 #include "index/container.h"
 
-#include "engine/base/dictionary.h"
-#include "engine/base/io.h"
+#include "engine/base/files/io.h"
+#include "engine/base/spill/dictionary.h"
 
 #include <fcntl.h>
 

@@ -4,7 +4,7 @@
 
 #include "engine/base/buffer.h"
 #include "engine/base/cursor.h"
-#include "engine/base/tally.h"
+#include "engine/base/events/tally.h"
 
 enum {
     TS_FACT_ORIGIN = 1 << 0,

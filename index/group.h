@@ -2,7 +2,7 @@
 #ifndef TS_GROUP_H
 #define TS_GROUP_H
 
-#include "engine/base/tally.h"
+#include "engine/base/events/tally.h"
 #include "index/layout.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef TS_PACKED_H
 #define TS_PACKED_H
 
-#include "engine/base/batch.h"
 #include "engine/base/buffer.h"
+#include "engine/base/events/batch.h"
 
 /* `rows` holds the open `ancestors`, outermost first, and then `count` events. An event's `depth`
  * is how many spans enclose it, whatever its kind. Replaces the contents of `out`. */

@@ -2,7 +2,7 @@
 #ifndef TS_TREE_WRITER_H
 #define TS_TREE_WRITER_H
 
-#include "engine/base/store.h"
+#include "engine/base/spill/store.h"
 #include "index/group.h"
 
 /* The node of one level that is being filled, and those finished before it. */

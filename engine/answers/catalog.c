@@ -1,7 +1,7 @@
 /* TSEEK_TRACKS and TSEEK_NAMES: the index's two tables, a trace after another. */
 #include "engine/answers/result.h"
 
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "engine/query/judge.h"
 
 typedef struct {

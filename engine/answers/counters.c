@@ -1,5 +1,6 @@
 /* TSEEK_COUNTERS. */
-#include "engine/answers/stretches.h"
+#include "engine/answers/values.h"
+#include "engine/counters/stretches.h"
 
 typedef struct {
     tseek_column *trace, *track, *label, *name, *start, *count, *first, *last, *min, *max, *mean,

@@ -1,9 +1,9 @@
 /* TSEEK_EVENTS and TSEEK_COUNT. */
 #include "engine/answers/result.h"
 
-#include "engine/answers/number.h"
+#include "engine/answers/values.h"
 #include "engine/query/count.h"
-#include "engine/query/listing.h"
+#include "engine/query/listing/listing.h"
 
 enum { CACHED_NAMES = 512, CACHED_TRACKS = 64 };
 

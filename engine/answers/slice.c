@@ -3,7 +3,7 @@
 
 #include "engine/base/text.h"
 #include "engine/query/frontier.h"
-#include "engine/query/listed.h"
+#include "engine/query/listing/listed.h"
 #include "engine/query/lookback.h"
 #include "engine/query/sweep.h"
 #include "engine/slice/samples.h"

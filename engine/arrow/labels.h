@@ -4,7 +4,7 @@
 #define TS_ARROW_LABELS_H
 
 #include "engine/arrow/vector.h"
-#include "engine/base/dictionary.h"
+#include "engine/base/spill/dictionary.h"
 
 typedef struct ts_labels ts_labels;
 

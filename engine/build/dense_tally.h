@@ -3,7 +3,7 @@
 #ifndef TS_DENSE_TALLY_H
 #define TS_DENSE_TALLY_H
 
-#include "engine/base/tally.h"
+#include "engine/base/events/tally.h"
 
 /* A zeroed one is empty. */
 typedef struct {

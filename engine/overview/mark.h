@@ -2,7 +2,7 @@
 #ifndef TS_MARK_H
 #define TS_MARK_H
 
-#include "engine/base/batch.h"
+#include "engine/base/events/batch.h"
 
 /* A lane is a row of the picture: a track, a kind, and a depth or a counter's name. */
 enum { TS_LANE_KIND = 32, TS_LANE_TRACK = 35 };

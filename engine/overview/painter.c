@@ -1,6 +1,6 @@
 #include "engine/overview/painter.h"
 
-#include "engine/answers/number.h"
+#include "engine/base/events/number.h"
 
 #include <math.h>
 

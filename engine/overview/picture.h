@@ -2,9 +2,9 @@
 #ifndef TS_PICTURE_H
 #define TS_PICTURE_H
 
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "engine/overview/mark.h"
-#include "engine/query/plan.h"
+#include "engine/query/plan/plan.h"
 
 typedef struct {
     ts_scale scale;

@@ -3,7 +3,7 @@
 #define TS_LOOKBACK_H
 
 #include "engine/base/order.h"
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "engine/query/scanner.h"
 
 /* It must not move once open. */

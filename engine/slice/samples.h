@@ -2,7 +2,7 @@
 #ifndef TS_SLICE_SAMPLES_H
 #define TS_SLICE_SAMPLES_H
 
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "engine/slice/writer.h"
 
 typedef struct {

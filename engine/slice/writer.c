@@ -1,6 +1,6 @@
 #include "engine/slice/writer.h"
 
-#include "engine/answers/number.h"
+#include "engine/base/events/number.h"
 #include "engine/base/text.h"
 
 #include <inttypes.h>

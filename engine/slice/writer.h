@@ -2,7 +2,7 @@
 #ifndef TS_SLICE_WRITER_H
 #define TS_SLICE_WRITER_H
 
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "engine/query/scanner.h"
 #include "formats/cutter.h"
 

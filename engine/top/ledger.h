@@ -3,9 +3,9 @@
 #ifndef TS_LEDGER_H
 #define TS_LEDGER_H
 
-#include "engine/base/dictionary.h"
-#include "engine/base/sorter.h"
-#include "engine/query/plan.h"
+#include "engine/base/spill/dictionary.h"
+#include "engine/base/spill/sorter.h"
+#include "engine/query/plan/plan.h"
 #include "engine/top/grouping.h"
 
 /* What the sorter is given. Its text is a group's key, alone if these are sums. If a duration

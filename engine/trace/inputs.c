@@ -1,7 +1,7 @@
 #include "engine/trace/inputs.h"
 
-#include "engine/base/dictionary.h"
-#include "engine/base/io.h"
+#include "engine/base/files/io.h"
+#include "engine/base/spill/dictionary.h"
 #include "engine/base/text.h"
 
 #include <dirent.h>

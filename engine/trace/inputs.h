@@ -3,7 +3,7 @@
 #define TS_INPUTS_H
 
 #include "engine/base/array.h"
-#include "engine/base/source.h"
+#include "engine/base/files/source.h"
 
 typedef struct {
     ts_path trace, folder; /* the same, if the trace is a folder */

@@ -2,7 +2,7 @@
 #ifndef TS_NAME_TABLE_H
 #define TS_NAME_TABLE_H
 
-#include "engine/base/dictionary.h"
+#include "engine/base/spill/dictionary.h"
 #include "index/index.h"
 
 #include <pthread.h>

@@ -3,7 +3,7 @@
 #define TS_REQUEST_H
 
 #include "engine/base/array.h"
-#include "engine/base/path.h"
+#include "engine/base/files/path.h"
 #include "formats/reader.h"
 
 #include <pthread.h>

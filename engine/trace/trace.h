@@ -36,14 +36,6 @@ struct tseek_trace {
     int64_t rest_ns;            /* how long that holds good */
 };
 
-/* Finds the member's index and opens it; is_open stays false if it has to be built. */
-tseek_status ts_member_find(tseek_trace *trace, ts_member *member, const char *path,
-                            tseek_error *error);
-/* Builds the index, unless another process does so first, and opens it. */
-tseek_status ts_member_build(tseek_trace *trace, ts_member *member, unsigned threads, size_t memory,
-                             tseek_error *error);
-void ts_member_close(ts_member *member);
-
 static inline ts_decoding ts_member_decoding(const tseek_trace *trace, ts_member *member) {
     return (ts_decoding){.reader = member->reader,
                          .inputs = &member->inputs,

@@ -3,8 +3,8 @@
 #ifndef TS_CHROME_CUT_H
 #define TS_CHROME_CUT_H
 
-#include "engine/base/dictionary.h"
-#include "engine/base/sorter.h"
+#include "engine/base/spill/dictionary.h"
+#include "engine/base/spill/sorter.h"
 #include "formats/chrome_json/landmarks.h"
 #include "formats/chrome_json/members.h"
 #include "formats/cutter.h"

@@ -1,7 +1,7 @@
 /* Names may stand anywhere in the file and the last one wins, so tracks are labelled at the end. */
 #include "formats/chrome_json/scan.h"
 
-#include "engine/base/dictionary.h"
+#include "engine/base/spill/dictionary.h"
 #include "engine/base/text.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "formats/chrome_json/number.h"
 
-#include "engine/base/batch.h"
 #include "engine/base/cursor.h"
+#include "engine/base/events/batch.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * order. One stack then pairs them, group by group, in constant time each and bounded memory. */
 #include "formats/chrome_json/scan.h"
 
-#include "engine/base/dictionary.h"
+#include "engine/base/spill/dictionary.h"
 
 #include <xxhash.h>
 

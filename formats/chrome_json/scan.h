@@ -2,7 +2,7 @@
 #ifndef TS_CHROME_SCAN_H
 #define TS_CHROME_SCAN_H
 
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "formats/chrome_json/landmarks.h"
 #include "formats/chrome_json/members.h"
 #include "formats/chrome_json/walk.h"

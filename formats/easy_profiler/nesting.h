@@ -6,7 +6,7 @@
 #define TS_EASY_NESTING_H
 
 #include "engine/base/array.h"
-#include "engine/base/store.h"
+#include "engine/base/spill/store.h"
 #include "formats/easy_profiler/capture.h"
 
 typedef struct {

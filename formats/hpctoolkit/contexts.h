@@ -9,8 +9,8 @@
 #ifndef TS_HPC_CONTEXTS_H
 #define TS_HPC_CONTEXTS_H
 
-#include "engine/base/dictionary.h"
-#include "engine/base/sorter.h"
+#include "engine/base/spill/dictionary.h"
+#include "engine/base/spill/sorter.h"
 #include "formats/reader.h"
 
 /* A call path, as a sample's columns hold it. */

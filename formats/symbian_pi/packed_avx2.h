@@ -2,8 +2,8 @@
 #ifndef TS_PI_PACKED_AVX2_H
 #define TS_PI_PACKED_AVX2_H
 
-#include "engine/base/batch.h"
 #include "engine/base/cpu.h"
+#include "engine/base/events/batch.h"
 #include "formats/symbian_pi/records.h"
 
 #if TS_HAVE_AVX2

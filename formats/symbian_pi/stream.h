@@ -2,7 +2,7 @@
 #ifndef TS_PI_STREAM_H
 #define TS_PI_STREAM_H
 
-#include "engine/base/source.h"
+#include "engine/base/files/source.h"
 
 enum {
     PI_ID_GPP = 1,

@@ -2,7 +2,7 @@
 #ifndef TS_PI_SYMBOL_FILE_H
 #define TS_PI_SYMBOL_FILE_H
 
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "formats/reader.h"
 
 /* `path` is absolute. Adds a pi_claim to the sorter for each function and each binary. */

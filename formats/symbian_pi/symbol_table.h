@@ -2,7 +2,7 @@
 #ifndef TS_PI_SYMBOL_TABLE_H
 #define TS_PI_SYMBOL_TABLE_H
 
-#include "engine/base/sorter.h"
+#include "engine/base/spill/sorter.h"
 #include "formats/reader.h"
 
 typedef struct {

@@ -7,7 +7,7 @@
 #define TS_PI_THREADS_H
 
 #include "engine/base/array.h"
-#include "engine/base/dictionary.h"
+#include "engine/base/spill/dictionary.h"
 #include "formats/reader.h"
 #include "formats/symbian_pi/records.h"
 

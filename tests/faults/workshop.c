@@ -1,7 +1,7 @@
 #include "tests/faults/workshop.h"
 
 #include "bench/generate/generate.h"
-#include "engine/base/io.h"
+#include "engine/base/files/io.h"
 
 #include <fcntl.h>
 #include <ftw.h>

@@ -1,7 +1,7 @@
 /* Whatever the bytes, a trace that opens answers every question, and its answers agree. */
 #include "tests/fuzz/fuzz.h"
 
-#include "engine/base/dictionary.h"
+#include "engine/base/spill/dictionary.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The linker puts these in place of the functions that they name, so that runs are quick and a find
  * can be replayed. */
-#include "engine/base/stamp.h"
+#include "engine/base/files/stamp.h"
 
 #include <string.h>
 #include <sys/types.h>

@@ -4,7 +4,7 @@
 #define TS_GZIP_POINTS_H
 
 #include "engine/base/gzip/stream.h"
-#include "engine/base/store.h"
+#include "engine/base/spill/store.h"
 
 typedef struct {
     uint64_t count;

@@ -1,7 +1,7 @@
 /* A slice is read back, and compared by a sum that does not depend on the order of its events. */
 #include "tests/engine/model/check.h"
 
-#include "engine/base/dictionary.h"
+#include "engine/base/spill/dictionary.h"
 #include "tests/support/slicing.h"
 
 enum { MOST_ROWS = 3000 };

@@ -5,7 +5,7 @@
 
 #include "bench/generate/generate.h"
 #include "engine/base/array.h"
-#include "engine/base/batch.h"
+#include "engine/base/events/batch.h"
 #include "tests/support/listing.h"
 
 /* All traces draw their names from one list. Only a few events have RARE_NAME. */

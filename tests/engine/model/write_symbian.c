@@ -1,7 +1,7 @@
 /* Runs of equal samples from two CPUs, whose threads share blocks and whose runs interleave. */
 #include "tests/engine/model/model.h"
 
-#include "tests/formats/symbian_files.h"
+#include "tests/formats/symbian_pi/files.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* An input is a whole database: each file is a marker, a digit that names it, and its bytes. */
 #include "tests/fuzz/fuzz.h"
 
-#include "tests/formats/hpctoolkit_files.h"
+#include "tests/formats/hpctoolkit/files.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

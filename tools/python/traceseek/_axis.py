@@ -1,7 +1,7 @@
 """Splits a question about many traces into one for each, on the time axis that they share.
 
-The library does the same for traces that are open together, in engine/trace/open.c and
-engine/query/plan_window.c.
+The library does the same for traces that are open together, in engine/open/open.c and
+engine/query/plan/window.c.
 """
 
 from __future__ import annotations

@@ -1,0 +1,130 @@
+#include "engine/base/spill/store.h"
+
+#include "engine/base/files/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define TAIL_BYTES (256 * TS_KIB)
+
+static int open_nameless(const char *folder) {
+    int file = ts_open(folder, O_TMPFILE | O_RDWR, 0600);
+    if (file >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
+        return file;
+    /* Network file systems lack O_TMPFILE. */
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/.tseek-spill-XXXXXX", folder);
+    file = mkostemp(path, O_CLOEXEC);
+    if (file >= 0)
+        unlink(path);
+    return file;
+}
+
+static tseek_status write_file(ts_store *store, uint64_t offset, const void *bytes, size_t size,
+                               tseek_error *error) {
+    if (!store->has_file) {
+        store->file = open_nameless(store->folder);
+        /* A finished index may lie in a folder that this user can only read, or that is gone. */
+        if (store->file < 0 &&
+            (errno == EACCES || errno == EROFS || errno == EPERM || errno == ENOENT)) {
+            const char *temporary = getenv("TMPDIR");
+            store->folder = temporary && *temporary ? temporary : "/var/tmp";
+            store->file = open_nameless(store->folder);
+        }
+        store->has_file = store->file >= 0;
+    }
+    if (!store->has_file || !ts_write_at(store->file, offset - store->budget, bytes, size))
+        return ts_fail_storage(error, store->folder, "write temporary data");
+    return TSEEK_OK;
+}
+
+static tseek_status extend(ts_buffer *buffer, const uint8_t *bytes, size_t size,
+                           tseek_error *error) {
+    if (!ts_buffer_reserve(buffer, size))
+        return ts_fail_memory(error);
+    if (bytes)
+        memcpy(buffer->data + buffer->size, bytes, size);
+    else
+        memset(buffer->data + buffer->size, 0, size);
+    buffer->size += size;
+    return TSEEK_OK;
+}
+
+tseek_status ts_store_append(ts_store *store, const void *bytes, size_t size, tseek_error *error) {
+    const uint8_t *next = bytes;
+    while (size) {
+        if (store->tail.size == TAIL_BYTES) {
+            TS_TRY(
+                write_file(store, store->size - TAIL_BYTES, store->tail.data, TAIL_BYTES, error));
+            store->tail.size = 0;
+        }
+        size_t piece;
+        if (store->size < store->budget) {
+            piece = TS_MIN(size, store->budget - store->size);
+            TS_TRY(extend(&store->head, next, piece, error));
+        } else if (next && !store->tail.size && size >= TAIL_BYTES) {
+            piece = size;
+            TS_TRY(write_file(store, store->size, next, piece, error));
+        } else {
+            piece = TS_MIN(size, TAIL_BYTES - store->tail.size);
+            TS_TRY(extend(&store->tail, next, piece, error));
+        }
+        store->size += piece;
+        size -= piece;
+        next = next ? next + piece : NULL;
+    }
+    return TSEEK_OK;
+}
+
+/* Where the byte at `offset` is in memory, or NULL if it is in the file. Cuts *size to the bytes
+ * that follow it there. */
+static uint8_t *locate(const ts_store *store, uint64_t offset, size_t *size) {
+    uint64_t tail_offset = store->size - store->tail.size;
+    if (offset < store->head.size) {
+        *size = TS_MIN(*size, store->head.size - offset);
+        return store->head.data + offset;
+    }
+    if (offset >= tail_offset)
+        return store->tail.data + (offset - tail_offset);
+    *size = TS_MIN(*size, tail_offset - offset);
+    return NULL;
+}
+
+tseek_status ts_store_read(const ts_store *store, uint64_t offset, void *bytes, size_t size,
+                           tseek_error *error) {
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = size - done;
+        uint8_t *held = locate(store, offset + done, &piece), *out = (uint8_t *)bytes + done;
+        if (held)
+            memcpy(out, held, piece);
+        else if (!ts_read_at(store->file, offset + done - store->budget, out, piece))
+            return ts_fail_errno(error, store->folder, "read temporary data");
+    }
+    return TSEEK_OK;
+}
+
+tseek_status ts_store_write(ts_store *store, uint64_t offset, const void *bytes, size_t size,
+                            tseek_error *error) {
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = size - done;
+        uint8_t *held = locate(store, offset + done, &piece);
+        const uint8_t *in = (const uint8_t *)bytes + done;
+        if (held)
+            memcpy(held, in, piece);
+        else
+            TS_TRY(write_file(store, offset + done, in, piece, error));
+    }
+    return TSEEK_OK;
+}
+
+void ts_store_release(ts_store *store) {
+    ts_buffer_release(&store->head);
+    ts_buffer_release(&store->tail);
+    if (store->has_file)
+        close(store->file);
+    *store = ts_store_make(store->folder, store->budget);
+}

@@ -1,0 +1,188 @@
+/* tseek_open(): opens each trace, lays them on one time axis and words their warnings. */
+#include "engine/base/threads.h"
+#include "engine/open/member.h"
+#include "engine/trace/watch.h"
+
+#include <inttypes.h>
+
+enum { MOST_TRACES = 10000, TRACES_PER_FINDER = 64 };
+#define MEMORY_PER_BUILD (32 * TS_MIB)
+
+typedef struct {
+    tseek_trace *trace;
+    const char *const *paths;
+    unsigned builders; /* 0 while indexes are only looked for */
+    atomic_uint next;
+    atomic_bool failed;
+} opening;
+
+const char *tseek_version(void) {
+    return TS_VERSION;
+}
+
+static tseek_status open_members(void *shared, unsigned worker, tseek_error *error) {
+    (void)worker;
+    opening *job = shared;
+    tseek_trace *trace = job->trace;
+    for (unsigned i; !job->failed && (i = job->next++) < trace->count;) {
+        ts_member *member = &trace->members[i];
+        tseek_status status = TSEEK_OK;
+        if (!job->builders)
+            status = ts_member_find(trace, member, job->paths[i], error);
+        else if (!member->is_open)
+            status = ts_member_build(trace, member, trace->request.threads / job->builders,
+                                     trace->request.memory / job->builders, error);
+        if (status < 0) {
+            job->failed = true;
+            if (status != TSEEK_E_USAGE && member->root.full)
+                ts_error_prefix(error, ts_path_shown(member->root));
+            return status;
+        }
+    }
+    return TSEEK_OK;
+}
+
+/* Among traces of several formats, an option is for those whose reader has it. */
+static tseek_status check_options(const tseek_trace *trace, tseek_error *error) {
+    for (size_t i = 0; i < trace->request.options.count; i++) {
+        const char *key = trace->request.options.items[i].key;
+        const ts_reader *likeliest = trace->members->reader;
+        for (uint32_t n = 0; n < trace->count && !ts_reader_option_named(likeliest, key); n++)
+            if (trace->members[n].reader->options)
+                likeliest = trace->members[n].reader;
+        if (!ts_reader_option_named(likeliest, key))
+            return ts_refuse_option(likeliest, key, error);
+    }
+    return TSEEK_OK;
+}
+
+static tseek_status open_indexes(tseek_trace *trace, const char *const *paths, tseek_error *error) {
+    opening job = {.trace = trace, .paths = paths};
+    unsigned threads = trace->request.threads, missing = 0;
+    TS_TRY(ts_parallel(TS_MIN(threads, trace->count / TRACES_PER_FINDER + 1), open_members, &job,
+                       error));
+    TS_TRY(check_options(trace, error));
+    for (uint32_t i = 0; i < trace->count; i++)
+        missing += !trace->members[i].is_open;
+    if (!missing)
+        return TSEEK_OK;
+    size_t affordable = TS_MAX(trace->request.memory / MEMORY_PER_BUILD, 1);
+    job.builders = (unsigned)TS_MIN(TS_MIN(threads, missing), affordable);
+    job.next = 0;
+    return ts_parallel(job.builders, open_members, &job, error);
+}
+
+static tseek_status add_warning(tseek_trace *trace, const char *line, tseek_error *error) {
+    return line && TS_PUSH(&trace->warnings, line) ? TSEEK_OK : ts_fail_memory(error);
+}
+
+static const char *word_warning(ts_member *member, const ts_stored_warning *warning) {
+    ts_buffer line = {0};
+    ts_put_location(&line, &member->inputs, warning->file, warning->offset);
+    ts_put(&line, warning->text.bytes, warning->text.size);
+    ts_put_string(&line, " (");
+    ts_put(&line, warning->code.bytes, warning->code.size);
+    ts_put_format(&line, ": %" PRIu64 "%s)", warning->count,
+                  warning->count > 1 && warning->offset != TS_NO_OFFSET ? ", the first here" : "");
+    const char *kept = line.failed ? NULL : ts_arena_copy(&member->texts, ts_buffer_text(&line));
+    ts_buffer_release(&line);
+    return kept;
+}
+
+static tseek_status gather_warnings(tseek_trace *trace, ts_member *member, tseek_error *error) {
+    tseek_text stored = member->index.facts.warnings;
+    ts_cursor warnings = {.base = (const uint8_t *)stored.bytes, .size = stored.size};
+    member->first_warning = trace->warnings.count;
+    for (; ts_cursor_left(&warnings) && !warnings.overrun; member->warning_count++) {
+        ts_stored_warning warning = ts_warning_take(&warnings);
+        const char *line = word_warning(member, &warning);
+        TS_TRY(add_warning(trace, line, error));
+        if (warning.damage && trace->request.flags & TSEEK_OPEN_STRICT)
+            return ts_fail(error, TSEEK_E_FORMAT, "%s; refused because of --strict", line);
+    }
+    return TSEEK_OK;
+}
+
+/* Where the member starts on the clock that lines the traces up. */
+static ts_int128 aligned_start(const tseek_trace *trace, const ts_member *member) {
+    if (trace->request.flags & TSEEK_OPEN_ALIGN_START)
+        return 0;
+    return (ts_int128)member->index.facts.extent.start + member->clock_origin;
+}
+
+static tseek_status lay_axis(tseek_trace *trace, tseek_error *error) {
+    ts_int128 start = INT64_MAX, end = INT64_MIN, last_start = INT64_MIN, first_end = INT64_MAX;
+    for (ts_member *member = trace->members; member < trace->members + trace->count; member++) {
+        const ts_facts *facts = &member->index.facts;
+        if (trace->count > 1 && !(trace->request.flags & TSEEK_OPEN_ALIGN_START))
+            member->clock_origin = facts->origin;
+        if (!facts->extent.events)
+            continue;
+        ts_int128 from = aligned_start(trace, member);
+        ts_int128 to = from + (facts->extent.end - facts->extent.start);
+        start = TS_MIN(start, from);
+        end = TS_MAX(end, to);
+        last_start = TS_MAX(last_start, from);
+        first_end = TS_MIN(first_end, to);
+    }
+    if (start < INT64_MIN || end > INT64_MAX || end - start >= INT64_MAX)
+        return ts_fail(error, TSEEK_E_LIMIT,
+                       "the traces' clocks do not fit one 64-bit time axis; use --align start");
+    trace->length = (int64_t)TS_MAX(end - start, 0);
+    for (ts_member *member = trace->members; member < trace->members + trace->count; member++)
+        if (member->index.facts.extent.events)
+            member->lead = (int64_t)(aligned_start(trace, member) - start);
+    if (last_start <= first_end)
+        return TSEEK_OK;
+    return add_warning(
+        trace, "the traces' time ranges do not meet; --align start lines up their starts", error);
+}
+
+static tseek_status open_all(tseek_trace *trace, const char *const *paths, size_t count,
+                             const tseek_options *options, tseek_error *error) {
+    TS_TRY(ts_request_init(&trace->request, options, error));
+    if (!paths || !count)
+        return ts_fail(error, TSEEK_E_USAGE, "no trace was named");
+    if (count > MOST_TRACES)
+        return ts_fail(error, TSEEK_E_LIMIT, "%zu traces are past the limit of %d", count,
+                       MOST_TRACES);
+    trace->residency = ts_residency_open(trace->request.memory / 8);
+    trace->members = calloc(count, sizeof *trace->members);
+    if (!trace->residency || !trace->members)
+        return ts_fail_memory(error);
+    trace->count = (uint32_t)count;
+    TS_TRY(open_indexes(trace, paths, error));
+    trace->request.progress = NULL;
+    ts_watch_start(trace);
+    for (size_t i = 0; i < count; i++)
+        TS_TRY(gather_warnings(trace, &trace->members[i], error));
+    return lay_axis(trace, error);
+}
+
+tseek_status tseek_open(const char *const *paths, size_t count, const tseek_options *options,
+                        tseek_trace **out, tseek_error **error) {
+    tseek_error cause;
+    tseek_trace *trace = calloc(1, sizeof *trace);
+    tseek_status status =
+        trace ? open_all(trace, paths, count, options, &cause) : ts_fail_memory(&cause);
+    if (status < 0)
+        tseek_close(trace);
+    *out = status < 0 ? NULL : trace;
+    return ts_error_export(status, &cause, error);
+}
+
+const char *tseek_warning(const tseek_trace *trace, size_t position) {
+    return position < trace->warnings.count ? trace->warnings.items[position] : NULL;
+}
+
+void tseek_close(tseek_trace *trace) {
+    if (!trace || trace->results--)
+        return;
+    for (uint32_t i = 0; i < trace->count; i++)
+        ts_member_close(&trace->members[i]);
+    free(trace->members);
+    free(trace->warnings.items);
+    ts_residency_close(trace->residency);
+    ts_request_release(&trace->request);
+    free(trace);
+}

@@ -1,0 +1,51 @@
+/* An event with its place in the order of a listing. */
+#ifndef TS_LISTED_H
+#define TS_LISTED_H
+
+#include "engine/base/order.h"
+#include "engine/base/spill/sorter.h"
+#include "engine/query/scanner.h"
+
+typedef enum { TS_BY_START, TS_BY_DURATION } ts_listing_order;
+
+typedef struct {
+    ts_event event;
+    int64_t axis_start;
+    uint64_t where; /* the selection's number, the track's rank and the depth, from the top down */
+} ts_listed;
+
+enum { TS_WHERE_TRACK = 16, TS_WHERE_SELECTION = 40 };
+enum { TS_LISTED_COLUMNS = TS_HAS_TREE | TS_HAS_PLACE | TS_HAS_EXTRA | TS_HAS_VALUE };
+
+static inline const ts_selection *ts_listed_selection(const ts_plan *plan, const ts_listed *row) {
+    return &plan->selections[row->where >> TS_WHERE_SELECTION];
+}
+
+static inline ts_ranked ts_listed_rank(const ts_listed *row, ts_listing_order order, size_t item) {
+    if (order == TS_BY_START)
+        return (ts_ranked){(uint64_t)row->axis_start, row->where, item};
+    return (ts_ranked){~(uint64_t)(row->event.end - row->event.start), (uint64_t)row->axis_start,
+                       item};
+}
+
+/* For rows of equal rank. */
+int ts_listed_compare(const ts_listed *a, const ts_listed *b);
+
+typedef TS_ARRAY(ts_listed) ts_listed_rows;
+
+/* Replaces `rows` with a block's selected events, in the block's own order. */
+tseek_status ts_list_block(ts_scanner *scanner, uint32_t block, ts_listed_rows *rows);
+
+/* A sorter of listed events. */
+tseek_status ts_listed_sorter_open(const ts_plan *plan, unsigned writers, ts_sorter **sorter,
+                                   tseek_error *error);
+tseek_status ts_listed_sorter_add(ts_sorter *sorter, unsigned writer, const ts_listed *row,
+                                  ts_listing_order order, tseek_error *error);
+tseek_status ts_listed_sorter_next(ts_sorter *sorter, ts_listed *row, tseek_error *error);
+
+/* Sorts all that the plan selects by duration; with a `limit`, at least the first that many. The
+ * caller closes the sorter, even after a failure. */
+tseek_status ts_sort_by_duration(const ts_plan *plan, uint64_t limit, ts_sorter **sorter,
+                                 tseek_error *error);
+
+#endif

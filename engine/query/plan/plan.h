@@ -1,0 +1,139 @@
+/* A query's filters, resolved against the index of each trace. */
+#ifndef TS_PLAN_H
+#define TS_PLAN_H
+
+#include "engine/query/plan/pattern.h"
+#include "engine/trace/trace.h"
+#include "index/links.h"
+
+#define TS_FOREVER ((ts_int128)1 << 100) /* the end of a window that has none */
+
+/* Verdicts on names and frames are worked out when first needed, by any thread. */
+typedef _Atomic uint8_t ts_verdict;
+enum { TS_UNJUDGED, TS_NO, TS_YES };
+
+/* For a trace whose GPU work goes by its launches. */
+typedef struct {
+    ts_links links;
+    ts_block_set inside, outside; /* with work that may have been launched in the window, or not */
+} ts_follow;
+
+typedef struct {
+    ts_member *member;
+    uint32_t position; /* of the member */
+    bool is_empty;
+    /* The window on the file's own clock, cut to the trace, with `last` as its last nanosecond. */
+    int64_t from, last;
+    ts_int128 asked_from, asked_to;                        /* before it was cut */
+    bool *tracks;                                          /* by id; NULL: all */
+    ts_verdict *names, *cats, *under_names, *under_frames; /* by id; NULL without that filter */
+    ts_block_set blocks;                                   /* that can hold the tracks and names */
+    ts_follow *follow;                                     /* or NULL */
+} ts_selection;
+
+typedef struct {
+    ts_arena texts;
+    TS_ARRAY(const char *) lines;
+} ts_notes;
+
+typedef struct {
+    _Atomic uint64_t blocks_decoded, bytes_decoded;
+} ts_effort;
+
+typedef struct {
+    const tseek_trace *trace;
+    ts_selection *selections;
+    uint32_t count;
+    ts_notes *notes;
+    ts_effort *effort;
+
+    uint32_t flags; /* TSEEK_QUERY_* */
+    unsigned threads;
+    bool has_window, exact_names;
+    bool with_children; /* nodes count that hold only children of selected spans */
+    uint8_t kinds;      /* a bit for each ts_kind */
+    int64_t min_dur;
+    uint64_t levels;
+    ts_patterns grep, exclude, under;
+    TS_ARRAY(tseek_text) cats;
+    ts_arena texts;
+    bool (*cancelled)(void *context);
+    void *context;
+} ts_plan;
+
+enum { TS_ALL_KINDS = (1 << TS_KINDS) - 1 };
+extern const tseek_text ts_kind_names[TS_KINDS];
+
+/* Fill in `trace`, `notes` and `effort` first, and zero the rest. It covers `count` of the traces
+ * from `first`, and keeps nothing of the query. Release it even after a failure. */
+tseek_status ts_plan_make(ts_plan *plan, const tseek_query *query, uint32_t first, uint32_t count,
+                          tseek_error *error);
+void ts_plan_release(ts_plan *plan);
+
+/* A view of the plan for one selection and some of its kinds, a bit each. It is never released. */
+static inline ts_plan ts_plan_part(const ts_plan *plan, ts_selection *selection, unsigned kinds) {
+    ts_plan part = *plan;
+    part.selections = selection;
+    part.count = 1;
+    part.kinds &= (uint8_t)kinds;
+    return part;
+}
+
+/* The steps of ts_plan_make(). */
+tseek_status ts_plan_window(ts_plan *plan, const tseek_query *query, tseek_error *error);
+tseek_status ts_plan_tracks(ts_plan *plan, tseek_strings selectors, tseek_error *error);
+tseek_status ts_plan_names(ts_plan *plan, tseek_strings names, tseek_error *error);
+tseek_status ts_plan_follow(ts_plan *plan, tseek_error *error);
+void ts_follow_close(ts_follow *follow); /* accepts NULL */
+
+/* Adds a note if following GPU work might change the answer. */
+tseek_status ts_plan_suggest_follow(const ts_plan *plan, tseek_error *error);
+
+/* Sets the window [from, to), on the file's own clock. */
+void ts_selection_set_window(ts_selection *selection, ts_int128 from, ts_int128 to);
+
+tseek_status ts_note(ts_notes *notes, tseek_error *error, const char *format, ...) TS_PRINTF(3);
+void ts_notes_release(ts_notes *notes);
+
+static inline tseek_status ts_plan_check_cancelled(const ts_plan *plan, tseek_error *error) {
+    bool cancelled = plan->cancelled && plan->cancelled(plan->context);
+    return cancelled ? ts_fail(error, TSEEK_E_CANCELLED, "cancelled") : TSEEK_OK;
+}
+
+/* A time of the file's own clock as the query wants it given. */
+static inline int64_t ts_shown_time(const ts_plan *plan, const ts_member *member, int64_t time) {
+    return plan->flags & TSEEK_QUERY_ABSOLUTE ? time + member->clock_origin
+                                              : ts_axis_time(member, time);
+}
+
+/* Whether a node of the time tree can hold a selected event. */
+static inline bool ts_selection_meets(const ts_plan *plan, const ts_selection *selection,
+                                      const ts_node *node) {
+    uint64_t length = (uint64_t)node->extent.end - (uint64_t)node->extent.start;
+    bool may_hold_children = plan->with_children && node->extent.kinds & plan->kinds & 1 << TS_SPAN;
+    return ((node->extent.start <= selection->last && node->extent.end >= selection->from) ||
+            (selection->follow &&
+             ts_block_set_meets(&selection->follow->inside, node->level, node->position))) &&
+           node->extent.kinds & plan->kinds &&
+           (node->track == TS_NONE || !selection->tracks || selection->tracks[node->track]) &&
+           ((length >= (uint64_t)plan->min_dur &&
+             ts_block_set_meets(&selection->blocks, node->level, node->position)) ||
+            (may_hold_children && (selection->names || plan->min_dur)));
+}
+
+/* Whether the window holds all of the node's events, unclipped. */
+static inline bool ts_selection_holds(const ts_selection *selection, const ts_node *node) {
+    return node->extent.start >= selection->from && node->extent.end <= selection->last &&
+           !(selection->follow &&
+             ts_block_set_meets(&selection->follow->outside, node->level, node->position));
+}
+
+/* Whether it does, and all other filters can be told from a cell's key. */
+static inline bool ts_selection_covers(const ts_plan *plan, const ts_selection *selection,
+                                       const ts_node *node) {
+    return ts_selection_holds(selection, node) && !selection->cats && !plan->min_dur &&
+           !plan->levels &&
+           !(selection->under_names && selection->member->index.facts.extent.kinds & 1 << TS_SPAN);
+}
+
+#endif

@@ -1,0 +1,86 @@
+/* Which tracks a query selects. */
+#include "engine/query/plan/plan.h"
+
+#include "engine/base/text.h"
+#include "engine/query/plan/suggest.h"
+
+#include <fnmatch.h>
+
+typedef struct {
+    ts_selection *selection;
+    const char *selector;
+    bool found;
+    ts_buffer scratch;
+    tseek_error *error;
+} track_search;
+
+static tseek_status select_track(track_search *search, uint32_t id) {
+    ts_selection *selection = search->selection;
+    search->found = selection->tracks[id] = true;
+    return ts_index_add_track_blocks(&selection->member->index, id, &selection->blocks,
+                                     search->error);
+}
+
+static bool matches_glob(track_search *search, tseek_text text) {
+    search->scratch.size = 0;
+    ts_put(&search->scratch, text.bytes, text.size);
+    ts_put_byte(&search->scratch, 0);
+    return !search->scratch.failed &&
+           !fnmatch(search->selector, (const char *)search->scratch.data, 0);
+}
+
+static tseek_status select_by_text(track_search *search, bool as_glob) {
+    ts_index *index = &search->selection->member->index;
+    for (uint32_t id = 0; id < index->tracks; id++) {
+        ts_track track;
+        TS_TRY(ts_index_track(index, id, &track, search->error));
+        if (as_glob ? matches_glob(search, track.key) || matches_glob(search, track.label)
+                    : ts_text_equal(track.label, ts_text_of(search->selector)))
+            TS_TRY(select_track(search, id));
+    }
+    return ts_buffer_status(&search->scratch, search->error);
+}
+
+static tseek_status select_in_trace(track_search *search) {
+    uint32_t id;
+    TS_TRY(ts_index_find_track(&search->selection->member->index, ts_text_of(search->selector), &id,
+                               search->error));
+    if (id != TS_NONE)
+        return select_track(search, id);
+    TS_TRY(select_by_text(search, false));
+    return search->found ? TSEEK_OK : select_by_text(search, true);
+}
+
+static tseek_status select_everywhere(const ts_plan *plan, track_search *search) {
+    bool found = false;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        search->selection = &plan->selections[i];
+        search->found = false;
+        TS_TRY(select_in_trace(search));
+        found |= search->found;
+    }
+    if (found)
+        return TSEEK_OK;
+    search->scratch.size = 0;
+    ts_put_format(&search->scratch, "no track matches \"%s\"", search->selector);
+    TS_TRY(ts_suggest_track(plan->trace, search->selector, &search->scratch, search->error));
+    return ts_fail(search->error, TSEEK_E_NOT_FOUND, "%s", search->scratch.data);
+}
+
+tseek_status ts_plan_tracks(ts_plan *plan, tseek_strings selectors, tseek_error *error) {
+    for (uint32_t i = 0; selectors.count && i < plan->count; i++) {
+        ts_selection *selection = &plan->selections[i];
+        const ts_index *index = &selection->member->index;
+        if (!(selection->tracks = calloc(index->tracks + 1, sizeof *selection->tracks)))
+            return ts_fail_memory(error);
+        TS_TRY(ts_block_set_open(&selection->blocks, index->blocks, error));
+    }
+    track_search search = {.error = error};
+    tseek_status status = TSEEK_OK;
+    for (size_t i = 0; i < selectors.count && status >= 0; i++) {
+        search.selector = selectors.items[i];
+        status = select_everywhere(plan, &search);
+    }
+    ts_buffer_release(&search.scratch);
+    return status;
+}

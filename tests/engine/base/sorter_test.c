@@ -1,0 +1,117 @@
+#include "engine/base/spill/sorter.h"
+
+#include "bench/generate/generate.h"
+#include "engine/base/order.h"
+#include "engine/base/text.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { WORDS = 4, MOST_RECORDS = 40000, LONG_TEXT = 100000 };
+
+typedef struct {
+    uint64_t key[WORDS];
+    uint64_t serial;
+} record;
+
+/* Texts are pieces of this, so they share beginnings and differ in NULs at their ends. */
+static char letters[2 * LONG_TEXT];
+static tseek_text texts[MOST_RECORDS];
+static record added[MOST_RECORDS];
+
+static int compare(const ts_sorter_shape *shape, const record *a, const record *b) {
+    for (size_t word = 0; word < shape->key_words; word++)
+        if (a->key[word] != b->key[word])
+            return a->key[word] < b->key[word] ? -1 : 1;
+    return ts_text_compare(texts[a->serial], texts[b->serial]);
+}
+
+static void add_all(ts_sorter *sorter, const ts_sorter_shape *shape, size_t count) {
+    uint64_t random = count;
+    for (size_t i = 0; i < sizeof letters; i++)
+        letters[i] = "\0\0\0a\xff"[random_below(&random, 5)];
+    for (size_t i = 0; i < count; i++) {
+        added[i].serial = i;
+        for (size_t word = 0; word < WORDS; word++)
+            added[i].key[word] = (random_below(&random, 3) - 1) << 8 * word;
+        size_t size = random_below(&random, i % 4000 == 7 ? LONG_TEXT : 20);
+        texts[i] = (tseek_text){letters + random_below(&random, 50), shape->has_text ? size : 0};
+        tseek_error error;
+        if (ts_sorter_add_text(sorter, i % shape->writers, &added[i], texts[i], &error) != TSEEK_OK)
+            cr_assert_fail("%s", error.message);
+    }
+}
+
+static void expect_sorted(ts_sorter_shape shape, size_t count) {
+    shape.record_size = sizeof(record);
+    shape.folder = P_tmpdir;
+    ts_sorter *sorter;
+    tseek_error error;
+    cr_assert_eq(ts_sorter_open(shape, &sorter, &error), TSEEK_OK);
+    add_all(sorter, &shape, count);
+    bool seen[MOST_RECORDS] = {0};
+    const void *next;
+    tseek_text text;
+    record before = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (ts_sorter_next(sorter, &next, &text, &error) != TSEEK_OK)
+            cr_assert_fail("only %zu of %zu records came", i, count);
+        const record *got = next;
+        int order = i ? compare(&shape, &before, got) : -1;
+        bool one_writer = before.serial % shape.writers == got->serial % shape.writers;
+        if (order > 0 || (!order && one_writer && before.serial > got->serial))
+            cr_assert_fail("record %zu is out of order, with %zu key words", i, shape.key_words);
+        if (seen[got->serial] || memcmp(got, &added[got->serial], sizeof *got) != 0 ||
+            !ts_text_equal(text, texts[got->serial]))
+            cr_assert_fail("record %zu has changed", i);
+        seen[got->serial] = true;
+        before = *got;
+    }
+    for (int again = 0; again < 2; again++)
+        cr_expect_eq(ts_sorter_next(sorter, &next, NULL, &error), TSEEK_END);
+    ts_sorter_close(sorter);
+}
+
+Test(sorter, orders_by_key_words_then_text_and_keeps_equal_records_in_order) {
+    for (size_t words = 0; words <= WORDS; words++)
+        for (unsigned has_text = 0; has_text < 2; has_text++)
+            for (size_t count = 0; count < 2000; count = 40 * count + 1)
+                expect_sorted((ts_sorter_shape){.key_words = words,
+                                                .has_text = has_text,
+                                                .writers = 1 + words % 3,
+                                                .budget = TS_MIB},
+                              count);
+}
+
+Test(sorter, merges_in_several_passes_when_there_is_no_memory) {
+    expect_sorted((ts_sorter_shape){.key_words = 3, .writers = 1}, MOST_RECORDS);
+    expect_sorted((ts_sorter_shape){.key_words = 1, .has_text = true, .writers = 3}, MOST_RECORDS);
+}
+
+Test(sorter, signed_keys_keep_their_order) {
+    static const int64_t rising[] = {INT64_MIN, -1, 0, 1, INT64_MAX};
+    for (size_t i = 0; i < TS_COUNT_OF(rising); i++) {
+        cr_expect_eq(ts_signed_of_key(ts_key_of_signed(rising[i])), rising[i]);
+        cr_expect(!i || ts_key_of_signed(rising[i - 1]) < ts_key_of_signed(rising[i]));
+    }
+}
+
+Test(order, sorting_and_the_heap_agree_at_every_size) {
+    enum { MOST = 140 };
+    uint64_t random = 1;
+    for (size_t count = 0; count <= MOST; count++) {
+        ts_ranked sorted[MOST], spare[MOST], heap[MOST];
+        for (size_t i = 0; i < count; i++) {
+            sorted[i] = heap[i] = (ts_ranked){count % 2 * i / 8 + random_below(&random, 4),
+                                              random_below(&random, 2) << 63, i};
+            ts_heap_rise(heap, i + 1, TS_TIES_BY_ITEM);
+        }
+        ts_sort_ranked(sorted, spare, count, TS_TIES_BY_ITEM);
+        for (size_t i = 0, left = count; i < count; i++) {
+            cr_assert_eq(heap->item, sorted[i].item);
+            cr_assert(!i || sorted[i - 1].major <= sorted[i].major);
+            ts_heap_pop(heap, &left, TS_TIES_BY_ITEM);
+        }
+    }
+}

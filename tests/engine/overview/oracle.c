@@ -1,0 +1,185 @@
+#include "tests/engine/overview/oracle.h"
+
+#include "engine/base/array.h"
+#include "engine/base/spill/dictionary.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* A mark, an event or one frame of a sample. Texts are known by their hashes. */
+typedef struct {
+    uint64_t lane, name;
+    int64_t start, end;
+    double min, max;
+    bool merged, is_sample, drawn;
+} shape;
+
+typedef struct {
+    TS_ARRAY(shape) all;
+    int64_t from, to;
+    overview_facts facts;
+} drawing;
+
+/* Criterion's own assertions are too slow for millions of checks. */
+#define REQUIRE(condition, about)                                                                  \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            cr_assert_fail("%s: [%" PRId64 ", %" PRId64 "]", #condition, (about)->start,           \
+                           (about)->end);                                                          \
+    } while (0)
+
+#define VALUE(type, column) (((const type *)(column)->values)[row])
+
+static bool has_value(const tseek_column *column, size_t row) {
+    return column && (!column->present || column->present[row]);
+}
+
+static void add(drawing *out, shape item, uint64_t level) {
+    item.lane += level * 0x9e3779b97f4a7c15;
+    REQUIRE(TS_PUSH(&out->all, item), &item);
+}
+
+static void add_frames(drawing *out, shape sample, tseek_text stack, uint64_t levels) {
+    const char *at = stack.bytes + 2, *last = stack.bytes + stack.size - 2;
+    for (uint64_t depth = 0; at <= last && (!levels || depth < levels); depth++) {
+        const char *end = memmem(at, (size_t)(last - at), "\",\"", 3);
+        end = end ? end : last;
+        sample.name = ts_hash((tseek_text){at, (size_t)(end - at)}, 0);
+        add(out, sample, depth);
+        at = end + 3;
+    }
+}
+
+static void add_rows(drawing *out, const tseek_result *result, size_t rows, uint64_t levels) {
+#define COLUMN(name) *(name) = tseek_column_named(result, #name)
+    const tseek_column COLUMN(trace), COLUMN(track), COLUMN(kind), COLUMN(depth), COLUMN(start),
+        COLUMN(dur), COLUMN(name), COLUMN(merged), COLUMN(min), COLUMN(max), COLUMN(value),
+        COLUMN(stack), COLUMN(from), COLUMN(to);
+    for (size_t row = 0; row < rows; row++) {
+        uint64_t owner =
+            ts_hash(VALUE(tseek_text, track), trace ? ts_hash(VALUE(tseek_text, trace), 0) : 0);
+        shape item = {.lane = ts_hash(VALUE(tseek_text, kind), owner),
+                      .name = ts_hash(VALUE(tseek_text, name), 0),
+                      .start = VALUE(int64_t, start),
+                      .end = VALUE(int64_t, start) + VALUE(int64_t, dur),
+                      .min = has_value(min, row) ? VALUE(double, min) : INFINITY,
+                      .max = has_value(max, row) ? VALUE(double, max) : -INFINITY,
+                      .merged = merged && VALUE(bool, merged),
+                      .is_sample = ts_text_equal(VALUE(tseek_text, kind), BYTES("sample"))};
+        if (has_value(value, row) && VALUE(tseek_mixed, value).type != TSEEK_JSON) {
+            tseek_mixed number = VALUE(tseek_mixed, value);
+            item.min = item.max =
+                number.type == TSEEK_DOUBLE
+                    ? number.as.real
+                    : (double)((ts_int128)number.as.integer.high * ((ts_int128)1 << 64) +
+                               number.as.integer.low);
+        }
+        if (has_value(stack, row))
+            add_frames(out, item, VALUE(tseek_text, stack), levels);
+        else if (ts_text_equal(VALUE(tseek_text, kind), BYTES("counter")))
+            add(out, item, item.name);
+        else
+            add(out, item, (uint64_t)VALUE(int64_t, depth));
+        if (!from)
+            continue;
+        out->from = VALUE(int64_t, from);
+        out->to = VALUE(int64_t, to);
+        out->facts.merged += item.merged;
+        out->facts.checksum = (out->facts.checksum * 31 + item.lane + item.name) ^
+                              (uint64_t)(item.start * 3 + item.end);
+    }
+}
+
+static drawing ask(const tseek_trace *trace, tseek_question question, tseek_query query) {
+    drawing out = {0};
+    tseek_result *result;
+    tseek_error *error;
+    query.size = sizeof query;
+    tseek_status status = tseek_ask(trace, question, &query, &result, &error);
+    for (size_t rows; status == TSEEK_OK && (status = tseek_next(result, &rows, &error)) == 0;)
+        add_rows(&out, result, rows, query.levels);
+    cr_assert_eq(status, TSEEK_END, "%s", tseek_error_message(error));
+    tseek_stats stats = {.size = sizeof stats};
+    tseek_result_stats(result, &stats);
+    out.facts.blocks_decoded = stats.blocks_decoded;
+    out.facts.marks = out.all.count;
+    out.facts.has_note = tseek_note(result, 0);
+    tseek_result_close(result);
+    return out;
+}
+
+overview_facts draw_overview(const tseek_trace *trace, tseek_query query) {
+    drawing marks = ask(trace, TSEEK_OVERVIEW, query);
+    free(marks.all.items);
+    return marks.facts;
+}
+
+static int by_lane_and_start(const void *left, const void *right) {
+    const shape *a = left, *b = right;
+    if (a->lane != b->lane)
+        return a->lane < b->lane ? -1 : 1;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static size_t first_at(const drawing *events, const shape *mark) {
+    size_t low = 0;
+    for (size_t high = events->all.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (by_lane_and_start(&events->all.items[middle], mark) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void check_mark(const shape *mark, drawing *events, double pixel) {
+    int64_t reached = mark->start;
+    size_t held = 0;
+    bool named = false, exact = false, overlap = false, has_wide = false;
+    bool has_min = mark->min > mark->max, has_max = has_min;
+    for (shape *event = events->all.items + first_at(events, mark);
+         event < events->all.items + events->all.count && event->lane == mark->lane &&
+         event->start <= mark->end;
+         event++) {
+        bool alike = event->name == mark->name;
+        if (event->end > mark->end || (!mark->merged && !alike))
+            continue;
+        REQUIRE((double)(event->start - reached) <= (mark->merged ? pixel : 0), mark);
+        event->drawn |= event->min >= mark->min && event->max <= mark->max;
+        overlap |= event->start < reached;
+        reached = TS_MAX(reached, event->end);
+        held++;
+        named |= alike;
+        exact |= alike && event->start == mark->start && event->end == mark->end;
+        has_wide |= (double)(event->end - event->start) >= 2 * pixel;
+        has_min |= event->min == mark->min;
+        has_max |= event->max == mark->max;
+    }
+    REQUIRE(named && has_min && has_max, mark);
+    REQUIRE((double)(mark->end - reached) <= (mark->merged ? pixel : 0), mark);
+    REQUIRE(mark->merged ? held > 1 : exact || mark->is_sample, mark);
+    REQUIRE(!mark->merged || !has_wide || overlap, mark);
+}
+
+overview_facts check_overview(const tseek_trace *trace, tseek_query query) {
+    drawing marks = ask(trace, TSEEK_OVERVIEW, query);
+    query.flags |= TSEEK_QUERY_ARGS;
+    drawing events = ask(trace, TSEEK_EVENTS, query);
+    if (events.all.count)
+        qsort(events.all.items, events.all.count, sizeof(shape), by_lane_and_start);
+    double pixel = (double)(marks.to - marks.from) / (double)query.pixels;
+    for (size_t i = 0, in_lane = 0; i < marks.all.count; i++) {
+        const shape *mark = &marks.all.items[i];
+        check_mark(mark, &events, pixel);
+        bool goes_on = i && mark->lane == mark[-1].lane;
+        in_lane = goes_on ? in_lane + 1 : 1;
+        REQUIRE(!goes_on || mark->start >= mark[-1].start, mark);
+        REQUIRE(in_lane <= 3 * query.pixels + 4, mark);
+    }
+    for (const shape *event = events.all.items; events.all.count; events.all.count--, event++)
+        REQUIRE(event->drawn, event);
+    free(marks.all.items);
+    free(events.all.items);
+    return marks.facts;
+}
