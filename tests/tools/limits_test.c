@@ -5,11 +5,13 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Sanitizers reserve terabytes of addresses. */
+/* Sanitizers reserve terabytes of addresses, and are too slow for the largest files. */
 #ifdef TOOLS_SANITIZED
 #define BOUND_ADDRESSES ""
+enum { SANITIZED = true };
 #else
 #define BOUND_ADDRESSES "ulimit -v 524288; "
+enum { SANITIZED = false };
 #endif
 
 /* `ask` is the command within bounds, and `repeat N TEXT` prints a text N times. */
@@ -66,7 +68,7 @@ Test(limits, contexts) {
                    1, "call tree does not fit the memory limit; raise --memory");
 }
 
-Test(limits, tracks) {
+Test(limits, tracks, .disabled = SANITIZED) {
     expect_failure(script("traceseek-awkward tracks prof $n", 1000001, "index trace"), 1,
                    "limit of 1000000 tracks");
 }
@@ -135,7 +137,7 @@ Test(limits, a_line_of_symbols) {
 Test(limits, gzip_expansion) {
     expect_output(script("head -c 1M /dev/zero | tr '\\0' ' ' | gzip >blanks; echo [ | gzip;"
                          "cat $(repeat $n 'blanks '); echo '{\"ph\":\"i\",\"ts\":1}]' | gzip",
-                         600, "query trace --count"),
+                         SANITIZED ? 6 : 600, "query trace --count"),
                   "1\n");
     expect_failure(script("gzip <game.prof | gzip", 0, "index trace"), 1, "gzipped twice");
 }
