@@ -64,17 +64,22 @@ static tseek_text take_stack(top *out, ts_cursor *key) {
     return ts_buffer_text(&out->json);
 }
 
-/* The label in the first of these traces that has such a track. */
+/* The label that these traces give such a track; empty if they disagree. */
 static tseek_status set_label(tseek_result *result, tseek_text key, uint32_t first, uint32_t end,
                               tseek_error *error) {
-    ts_track track = {.label = ts_text_of("")};
-    for (uint32_t id = TS_NONE; first < end && id == TS_NONE; first++) {
+    tseek_text label = ts_text_of("");
+    for (bool found = false; first < end && (!found || label.size); first++) {
         ts_index *index = &result->plan.selections[first].member->index;
+        uint32_t id;
         TS_TRY(ts_index_find_track(index, key, &id, error));
-        if (id != TS_NONE)
-            TS_TRY(ts_index_track(index, id, &track, error));
+        if (id == TS_NONE)
+            continue;
+        ts_track track;
+        TS_TRY(ts_index_track(index, id, &track, error));
+        label = !found || ts_text_equal(label, track.label) ? track.label : ts_text_of("");
+        found = true;
     }
-    ts_set_text(result, ((top *)result->state)->label, track.label);
+    ts_set_text(result, ((top *)result->state)->label, label);
     return TSEEK_OK;
 }
 

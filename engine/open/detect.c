@@ -5,22 +5,24 @@
 /* What users hand over by mistake, and what to do instead. */
 static const struct {
     const char *magic, *cause;
+    uint64_t offset;
 } strangers[] = {
-    {"\x28\xb5\x2f\xfd", "it is compressed with zstd; unpack it first"},
+    {"\x28\xb5\x2f\xfd", "it is compressed with zstd; unpack it first", 0},
     {"\xfd"
      "7zXZ",
-     "it is compressed with xz; unpack it first"},
-    {"BZh", "it is compressed with bzip2; unpack it first"},
-    {"PK\x03\x04", "it is a zip archive; unpack it first"},
-    {"\xff\xfe", "it is UTF-16 text; save it as UTF-8"},
-    {"\xfe\xff", "it is UTF-16 text; save it as UTF-8"},
-    {"\x1f\x8b", "it is gzipped twice; unpack it once"},
-    {TS_CONTAINER_MAGIC, "it is an index; name the trace itself"},
+     "it is compressed with xz; unpack it first", 0},
+    {"BZh", "it is compressed with bzip2; unpack it first", 0},
+    {"PK\x03\x04", "it is a zip archive; unpack it first", 0},
+    {"\xff\xfe", "it is UTF-16 text; save it as UTF-8", 0},
+    {"\xfe\xff", "it is UTF-16 text; save it as UTF-8", 0},
+    {"\x1f\x8b", "it is gzipped twice; unpack it once", 0},
+    {TS_CONTAINER_MAGIC, "it is an index; name the trace itself", 0},
+    {"ustar", "it is a tar archive; unpack it first", 257},
 };
 
-static tseek_status starts_with(ts_probe *probe, const char *magic, bool *found) {
+static tseek_status has_magic(ts_probe *probe, const char *magic, uint64_t offset, bool *found) {
     ts_cursor head;
-    TS_TRY(ts_source_view(probe->source, 0, strlen(magic), probe->spare, &head, probe->error));
+    TS_TRY(ts_source_view(probe->source, offset, strlen(magic), probe->spare, &head, probe->error));
     *found = head.size == strlen(magic) && memcmp(head.base, magic, head.size) == 0;
     return TSEEK_OK;
 }
@@ -38,7 +40,7 @@ static tseek_status refuse_unknown(ts_probe *probe) {
                        probe->path);
     for (size_t i = 0; probe->source && i < TS_COUNT_OF(strangers); i++) {
         bool found;
-        TS_TRY(starts_with(probe, strangers[i].magic, &found));
+        TS_TRY(has_magic(probe, strangers[i].magic, strangers[i].offset, &found));
         if (found)
             return ts_fail(probe->error, TSEEK_E_FORMAT, "%s: not a trace: %s", probe->path,
                            strangers[i].cause);

@@ -103,6 +103,43 @@ static tseek_status gather_warnings(tseek_trace *trace, ts_member *member, tseek
     return TSEEK_OK;
 }
 
+typedef struct {
+    uint64_t build; /* of its index */
+    ts_member *member;
+} known_member;
+
+static int compare_builds(const void *a, const void *b) {
+    const known_member *left = a, *right = b;
+    if (left->build != right->build)
+        return left->build < right->build ? -1 : 1;
+    return (left->member > right->member) - (left->member < right->member);
+}
+
+/* A file may stand for its whole folder, so a glob can name one trace many times. */
+static tseek_status warn_of_repeats(tseek_trace *trace, tseek_error *error) {
+    known_member *known = calloc(trace->count, sizeof *known);
+    if (!known)
+        return ts_fail_memory(error);
+    for (uint32_t i = 0; i < trace->count; i++)
+        known[i] = (known_member){trace->members[i].index.container.build, &trace->members[i]};
+    qsort(known, trace->count, sizeof *known, compare_builds);
+    tseek_status status = TSEEK_OK;
+    for (uint32_t first = 0, end = 0; status == TSEEK_OK && first < trace->count; first = end) {
+        while (end < trace->count && known[end].build == known[first].build)
+            end++;
+        ts_member *member = known[first].member;
+        if (end - first > 1)
+            status = add_warning(trace,
+                                 ts_arena_format(&member->texts,
+                                                 "%s: %" PRIu32 " of the paths mean this trace, so "
+                                                 "its events are repeated; name it once",
+                                                 ts_path_shown(member->root), end - first),
+                                 error);
+    }
+    free(known);
+    return status;
+}
+
 /* Where the member starts on the clock that lines the traces up. */
 static ts_int128 aligned_start(const tseek_trace *trace, const ts_member *member) {
     if (trace->request.flags & TSEEK_OPEN_ALIGN_START)
@@ -156,6 +193,7 @@ static tseek_status open_all(tseek_trace *trace, const char *const *paths, size_
     ts_watch_start(trace);
     for (size_t i = 0; i < count; i++)
         TS_TRY(gather_warnings(trace, &trace->members[i], error));
+    TS_TRY(warn_of_repeats(trace, error));
     return lay_axis(trace, error);
 }
 

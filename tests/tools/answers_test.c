@@ -69,3 +69,13 @@ Test(answers, links_are_made_once_and_again_if_they_are_damaged_or_stale) {
                   "uniq counts | grep -c '^[1-9]'",
                   "0 1 0 1 0\n1\n");
 }
+
+Test(answers, a_row_of_top_never_has_the_label_of_another_track) {
+    expect_output("thread() { printf '{\"ph\":\"M\",\"name\":\"thread_name\",\"args\":{\"name\":"
+                  "\"%s\"}}{\"ph\":\"%s\",\"ts\":0,\"dur\":1}' $1 $2 >$3; };"
+                  "thread idle i a; thread busy X b; thread busy X c;"
+                  "for asked in 'a b c --by track' 'b c --by track' 'a b --by trace,track'; do"
+                  " traceseek top $asked --format csv | sed 1d; done",
+                  "0/0,2,2000,2000,1000,\n0/0,2,2000,2000,1000,busy\n"
+                  "b,0/0,1,1000,1000,1000,busy\n");
+}

@@ -5,6 +5,7 @@ SHELL_SUITE(command);
 Test(command, wrong_usage_exits_with_2) {
     expect_failure("traceseek", 2, "Try 'traceseek --help'");
     expect_failure("traceseek tpo game.prof", 2, "did you mean 'top'?");
+    expect_failure("traceseek game.prof", 2, "a command such as 'info' must come first");
     expect_failure("traceseek query", 2, "query needs a trace");
     expect_failure("traceseek info game.prof --at 1s", 2, "--at does not apply to info");
     expect_failure("traceseek query game.prof --grep '('", 2, "Try 'traceseek query --help'");
@@ -13,6 +14,7 @@ Test(command, wrong_usage_exits_with_2) {
 
 Test(command, what_cannot_be_answered_exits_with_1) {
     expect_failure("traceseek info game.prof absent.prof", 1, "absent.prof");
+    expect_failure("tar czf a.tgz game.prof; traceseek info a.tgz", 1, "tar archive");
     expect_failure("traceseek query game.prof --track Mian --format csv", 1, "Main");
 }
 
@@ -39,6 +41,36 @@ Test(command, damage_is_a_warning_unless_quiet_or_strict) {
                   "grep -o '^traceseek: warning' | uniq; traceseek tracks game.prof -q 2>&1 >out",
                   "traceseek: warning\n");
     expect_failure("traceseek tracks game.prof --strict", 1, "byte");
+}
+
+Test(command, a_trace_that_is_named_twice_gets_one_warning) {
+    expect_output("traceseek-generate hpctoolkit run --events 2k; cp game.prof copy.prof;"
+                  "traceseek query run game.prof run/trace.db copy.prof ./run --align start"
+                  " --count 2>&1 >out",
+                  "traceseek: warning: run: 3 of the paths mean this trace, so its events are "
+                  "repeated; name it once\n");
+}
+
+Test(command, an_empty_table_is_explained) {
+    expect_output("for verb in query top counters; do"
+                  " traceseek $verb game.prof --at 1h 2>&1 >>out | cut -d';' -f1;"
+                  " traceseek $verb game.prof --at 1h -q 2>&1;"
+                  " traceseek $verb game.prof --at 1h --format jsonl 2>&1; done; cat out",
+                  "traceseek: no event is selected\ntraceseek: no span or sample is selected\n"
+                  "traceseek: no counter is selected\n");
+}
+
+Test(command, a_window_may_have_no_length) {
+    expect_output("for window in '--from 9us --to 9us' '--from 9us --for 0' '--to 9us --for 0'"
+                  " '--for 0'; do traceseek query game.prof $window --count; done | uniq -c |"
+                  " awk '{ print $1, ($2 > 0) }'",
+                  "3 1\n1 0\n");
+}
+
+Test(command, a_count_is_the_same_in_every_format_of_batch_too) {
+    expect_output("printf 'query --name ThreadMain --count --format %s\\n' table jsonl csv tree |"
+                  "traceseek batch game.prof | sort -u",
+                  "3\n{\"done\":1}\n");
 }
 
 Test(command, statistics_are_one_json_line) {

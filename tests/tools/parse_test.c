@@ -77,7 +77,7 @@ Test(parse, each_mistake_is_named) {
         {"query --sort self", "start|dur"},
         {"query --from 3", "--from: "},
         {"query --from 1s --from 2s", "twice"},
-        {"query --for 0", "at least 1ns"},
+        {"counters --every 0", "at least 1ns"},
         {"query --for end-1s", "not a length"},
         {"query --at 1s --to 2s", "--at is the whole window"},
         {"query --during x --at 1s", "--during is the whole window"},

@@ -28,7 +28,8 @@ struct command {
     uint32_t options;                   /* the OPTIONS_* that it takes, besides the common ones */
     const format *formats[MAX_FORMATS]; /* the first is the default */
     tseek_question question;
-    bool answers_lines; /* it may stand on a line of `batch` */
+    const char *no_rows; /* optional: the note that explains an empty table */
+    bool answers_lines;  /* it may stand on a line of `batch` */
 
     /* Optional: completes and checks a request once all of its options are read. */
     bool (*prepare)(request *asked, problem *why);

@@ -52,8 +52,8 @@ static bool dispatch(request *asked, size_t count, const char **words, problem *
     bool help = !strcmp(words[0], "--help") || !strcmp(words[0], "-h") || !strcmp(words[0], "help");
     if (help && count == 1)
         return describe(NULL, false, why);
-    if (!help && words[0][0] == '-')
-        return FAIL_USAGE(why, "a command must come first, not '%s'", words[0]);
+    if (!help && (words[0][0] == '-' || strpbrk(words[0], "./")))
+        return FAIL_USAGE(why, "a command such as 'info' must come first, not '%s'", words[0]);
     const command *verb = command_named(words[help], why);
     if (!verb || (!help && !request_parse(asked, verb, count - 1, words + 1, why)))
         return false;

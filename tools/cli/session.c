@@ -1,5 +1,6 @@
 #include "tools/cli/session.h"
 
+#include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/signals.h"
@@ -46,10 +47,13 @@ void session_close(session *state) {
 }
 
 /* Rows are flushed first, so that on a terminal the remarks come after them. */
-static void report_notes(session *state, const tseek_result *result) {
+static void report_notes(const request *asked, const answer *reply) {
     const char *note;
-    for (size_t i = 0; (note = tseek_note(result, i)) && sink_flush(state->out); i++)
+    for (size_t i = 0; (note = tseek_note(reply->result, i)) && sink_flush(reply->out); i++)
         report("", note);
+    bool for_people = asked->format == &format_table || asked->format == &format_tree;
+    if (for_people && !reply->rows && asked->command->no_rows)
+        report("", asked->command->no_rows);
 }
 
 static void report_stats(session *state, const tseek_result *result, double began) {
@@ -76,7 +80,7 @@ static bool answer_once(session *state, const request *asked, double began, uint
         return false;
     bool answered = answer_print(&reply, asked->format);
     if (answered && !asked->quiet && !state->given->quiet)
-        report_notes(state, reply.result);
+        report_notes(asked, &reply);
     if (answered && (asked->stats || state->given->stats))
         report_stats(state, reply.result, began);
     if (rows)

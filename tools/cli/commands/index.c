@@ -2,14 +2,17 @@
 
 static void put_summary(answer *reply, size_t row) {
     static const struct {
-        const char *column, *after;
+        const char *column, *noun, *after;
     } parts[] = {
-        {"trace", ": "},       {"events", " events, "}, {"tracks", " tracks, "},
-        {"names", " names; "}, {"index", ", "},
+        {"trace", NULL, ": "},   {"events", "event", ", "}, {"tracks", "track", ", "},
+        {"names", "name", "; "}, {"index", NULL, ", "},
     };
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const tseek_column *column = tseek_column_named(reply->result, parts[i].column);
         put_readable(reply, reply->out, column, row);
+        if (parts[i].noun)
+            put_printf(reply->out, " %s%s", parts[i].noun,
+                       cell_at(column, row).integer == 1 ? "" : "s");
         put_string(reply->out, column ? parts[i].after : "");
     }
     cell bytes = cell_at(tseek_column_named(reply->result, "index_bytes"), row);

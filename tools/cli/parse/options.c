@@ -26,7 +26,7 @@ const option options[] = {
      INTO(query.percentiles, set_comma_list)},
 
     {OPTIONS_COUNTERS, "every", "DUR", "a row for each interval of this length",
-     INTO(query.every, set_length)},
+     INTO(query.every, set_interval)},
     {OPTIONS_COUNTERS, "by", "name", "add up the tracks", INTO(query.by, set_comma_list)},
     {OPTIONS_COUNTERS, "limit", "N", "at most N rows (default 0: all)",
      INTO(query.limit, set_limit)},

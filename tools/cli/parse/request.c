@@ -139,7 +139,7 @@ static bool read_options(request *asked, uint32_t groups, size_t count, const ch
 
 static bool settle_window(request *asked, problem *why) {
     tseek_query *query = &asked->query;
-    int bounds = !!query->from.anchor + !!query->to.anchor + !!query->length;
+    int bounds = !!query->from.anchor + !!query->to.anchor + asked->has_length;
     if (query->during && (bounds || asked->at.anchor))
         return FAIL_USAGE(why, "--during is the whole window: leave out --from, --to, --for, --at");
     if (asked->at.anchor && bounds)
@@ -151,6 +151,9 @@ static bool settle_window(request *asked, problem *why) {
     if (asked->at.anchor) {
         query->from = asked->at;
         query->length = 1;
+    } else if (asked->has_length && !query->length) { /* to the library, a length of 0 is none */
+        tseek_time instant = query->to.anchor ? query->to : query->from;
+        query->from = query->to = instant.anchor ? instant : (tseek_time){0, TSEEK_FROM_START};
     }
     return true;
 }
@@ -208,7 +211,7 @@ bool request_parse_line(request *asked, const command *verb, tseek_text line, pr
         return false;
     if (asked->traces.count)
         return FAIL_USAGE(why, "unexpected '%s': a line names no trace", asked->traces.items[0]);
-    if (asked->format && asked->format != &format_jsonl)
+    if (asked->format && asked->format != &format_jsonl && !asked->count)
         return FAIL_USAGE(why, "a line is always answered in jsonl");
     asked->format = &format_jsonl;
     return settle(asked, why);

@@ -15,7 +15,7 @@ typedef struct {
     tseek_question question;
     tseek_query query;
     tseek_time at;
-    bool has_limit, has_min_dur, count;
+    bool has_limit, has_min_dur, has_length, count;
 
     const format *format;
     void *collector; /* see `answer` */

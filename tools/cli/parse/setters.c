@@ -121,6 +121,13 @@ bool set_size(const setting *given) {
 }
 
 bool set_length(const setting *given) {
+    if (given->request->has_length)
+        return FAIL_USAGE(given->why, "%s", given_twice);
+    given->request->has_length = true;
+    return parse_duration(given->value, given->field, given->why);
+}
+
+bool set_interval(const setting *given) {
     int64_t *ns = given->field;
     if (*ns)
         return FAIL_USAGE(given->why, "given twice");

@@ -23,7 +23,7 @@ _Key = tuple[bytes | int | None, ...]  # a trace is its position
 class PartialTop:
     columns: list[str]
     rows: dict[_Key, dict[str, Any]]
-    # A track is labelled by the first trace that has it, even if nothing is selected there.
+    # Empty where the traces that have the track disagree, even if nothing is selected there.
     labels: dict[bytes, bytes]
 
     @property
@@ -53,7 +53,7 @@ def of_part(part: Part) -> PartialTop:
 
 
 def add_up(*partials: PartialTop) -> PartialTop:
-    """They come in the order of their traces, and are left as they are: Dask may use them again."""
+    """The partials are left as they are: Dask may use them again."""
     total = PartialTop(partials[0].columns, {}, {})
     for partial in partials:
         for key, row in partial.rows.items():
@@ -64,8 +64,8 @@ def add_up(*partials: PartialTop) -> PartialTop:
             for column in ("count", "total", "self"):
                 known[column] += row[column]
             known["max"] = max(known["max"], row["max"])
-    for partial in reversed(partials):
-        total.labels.update(partial.labels)
+        for track, label in partial.labels.items():
+            total.labels[track] = label if total.labels.get(track, label) == label else b""
     return total
 
 
