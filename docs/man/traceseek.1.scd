@@ -165,7 +165,7 @@ wrong usage.
 ```
 traceseek query game.prof --at 1.5s --format tree
 traceseek top game.prof --during Frame --nth longest
-traceseek slice game.prof --from 10s --for 50ms -o frame.json.gz
+traceseek slice game.prof --from 1s --for 50ms -o frame.json.gz
 ```
 
 # SEE ALSO

@@ -21,6 +21,7 @@ QUESTIONS = [
     ),
     ("query", {"to": "3ms", "for_": "500us", "exclude": "step", "absolute": True}),
     ("query", {"at": "2500us"}),
+    ("query", {"from_": "2500us", "for_": "0"}),
     ("query", {"during": "step", "nth": "longest", "kind": ["span", "counter"]}),
     ("query", {"during": "step", "nth": -2}),
     ("query", {"under": "step", "cat": "kernel", "min_dur": "20us"}),

@@ -16,7 +16,7 @@ import traceseek
         ({"from_": "15"}, traceseek.UsageError, "from_: .*ms"),
         ({"to": 2**63}, traceseek.UsageError, "must be from"),
         ({"for_": "end-1s"}, traceseek.UsageError, "not a length"),
-        ({"for_": 0}, traceseek.UsageError, "not a length"),
+        ({"from_": 0, "to": 1, "for_": 0}, traceseek.UsageError, "at most two"),
         ({"at": 0, "to": 5}, traceseek.UsageError, "whole window"),
         ({"name": []}, traceseek.UsageError, "empty list"),
         ({"name": "a\0b"}, ValueError, "null"),

@@ -79,3 +79,15 @@ Test(answers, a_row_of_top_never_has_the_label_of_another_track) {
                   "0/0,2,2000,2000,1000,\n0/0,2,2000,2000,1000,busy\n"
                   "b,0/0,1,1000,1000,1000,busy\n");
 }
+
+Test(answers, the_note_of_during_gives_a_window_that_can_be_typed) {
+    expect_output(
+        "for clock in '' --absolute; do"
+        " traceseek query game.prof --during Frame $clock 2>note >rows;"
+        " traceseek query game.prof $(sed -E 's/.*from (.*) for /--from \\1 --for /' note)"
+        " $clock | cmp - rows; done",
+        "");
+    expect_failure("echo '{\"ph\":\"i\",\"ts\":0,\"name\":\"tick\"}' >i.json;"
+                   "traceseek top i.json --during tick",
+                   1, "--under selects those");
+}

@@ -25,6 +25,12 @@ Test(bench, leaves_the_users_index_as_it_was) {
                   "1\ngame.prof\ngame.prof.tseek\n");
 }
 
+Test(bench, takes_the_options_of_every_command) {
+    expect_output("traceseek bench game.prof --threads 1 --index-dir new/deep --stats 2>&1 >out |"
+                  "grep -cE '^.\"blocks_decoded\":([0-9]+),\"blocks\":\\1,'",
+                  "1\n");
+}
+
 Test(bench, takes_one_trace) {
     expect_failure("traceseek bench game.prof game.prof", 2, "one trace");
     expect_failure("TMPDIR=. traceseek bench absent.prof", 1, "absent.prof");

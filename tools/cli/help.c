@@ -16,7 +16,7 @@ void put_overview(sink *out) {
                     "      --version  show the version\n\n"
                     "Examples:\n"
                     "  traceseek info game.prof\n"
-                    "  traceseek top game.prof --from 10s --for 2s\n"
+                    "  traceseek top game.prof --from 1s --for 200ms\n"
                     "  traceseek query game.prof --during Frame --nth longest --format tree\n");
 }
 

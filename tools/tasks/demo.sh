@@ -4,7 +4,7 @@ source tools/tasks/common.sh
 
 # ask COMMAND [OPTION...]
 ask() {
-    printf '\n$ traceseek %s game.prof %s\n' "$1" "${*:2}"
+    printf '\n$ traceseek %s game.prof%s\n' "$1" "${2:+ ${*:2}}"
     local began=${EPOCHREALTIME/[.,]/}
     ./traceseek "$1" game.prof "${@:2}"
     local us=$((${EPOCHREALTIME/[.,]/} - began))

@@ -53,18 +53,11 @@ static tseek_status narrow(const ts_plan *plan, ts_selection *selection, tseek_s
 
 static tseek_status note_if_unknown(const ts_plan *plan, const char *typed, ts_buffer *note,
                                     tseek_error *error) {
-    bool in_stacks = false;
-    for (uint32_t i = 0; i < plan->count; i++) {
-        ts_index *index = &plan->selections[i].member->index;
-        ts_extent extent = TS_EMPTY_EXTENT;
-        uint32_t name;
-        TS_TRY(ts_index_find_name(index, ts_text_of(typed), &name, error));
-        if (name != TS_NONE)
-            TS_TRY(ts_index_name_extent(index, name, &extent, error));
-        if (extent.events)
-            return TSEEK_OK;
-        in_stacks |= extent.start <= extent.end;
-    }
+    ts_name_use use;
+    TS_TRY(ts_find_name_use(plan->trace, typed, &use, error));
+    if (use == TS_NAME_OF_EVENTS)
+        return TSEEK_OK;
+    bool in_stacks = use == TS_NAME_IN_STACKS;
     note->size = 0;
     ts_put_format(note, "no event is named \"%s\"%s", typed,
                   in_stacks ? ", but stacks hold it; --under selects the samples below it" : "");

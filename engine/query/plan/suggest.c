@@ -56,6 +56,22 @@ static tseek_status put_suggestion(const search *state, ts_buffer *out, tseek_er
     return ts_buffer_status(out, error);
 }
 
+tseek_status ts_find_name_use(const tseek_trace *trace, const char *typed, ts_name_use *use,
+                              tseek_error *error) {
+    *use = TS_NAME_UNKNOWN;
+    for (uint32_t i = 0; i < trace->count && *use != TS_NAME_OF_EVENTS; i++) {
+        ts_index *index = &trace->members[i].index;
+        ts_extent extent = TS_EMPTY_EXTENT;
+        uint32_t name;
+        TS_TRY(ts_index_find_name(index, ts_text_of(typed), &name, error));
+        if (name != TS_NONE)
+            TS_TRY(ts_index_name_extent(index, name, &extent, error));
+        if (extent.start <= extent.end)
+            *use = extent.events ? TS_NAME_OF_EVENTS : TS_NAME_IN_STACKS;
+    }
+    return TSEEK_OK;
+}
+
 tseek_status ts_suggest_name(const tseek_trace *trace, const char *typed, ts_buffer *out,
                              tseek_error *error) {
     search state = start_search(typed);

@@ -4,6 +4,12 @@
 
 #include "engine/trace/trace.h"
 
+/* What the traces hold of a name. */
+typedef enum { TS_NAME_UNKNOWN, TS_NAME_IN_STACKS, TS_NAME_OF_EVENTS } ts_name_use;
+
+tseek_status ts_find_name_use(const tseek_trace *trace, const char *typed, ts_name_use *use,
+                              tseek_error *error);
+
 /* Each appends `; did you mean "..."?`, or nothing if nothing is near. */
 tseek_status ts_suggest_name(const tseek_trace *trace, const char *typed, ts_buffer *out,
                              tseek_error *error);

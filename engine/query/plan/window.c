@@ -76,12 +76,12 @@ static tseek_status note_span(const ts_plan *plan, const ts_selection *selection
     if (nth != TSEEK_LONGEST)
         snprintf(which, sizeof which, "number %" PRId64, nth);
     return ts_note(plan->notes, error,
-                   "%s%sthe window is \"%s\", %s of %" PRIu64 ", on track %.*s: from %" PRId64
+                   "%s%sthe window is \"%s\", %s of %" PRIu64 ", on track %.*s: from %s%" PRId64
                    "ns for %" PRId64 "ns",
                    plan->count > 1 ? ts_path_shown(selection->member->given) : "",
                    plan->count > 1 ? ": " : "", name, which, count, (int)track.key.size,
-                   track.key.bytes, ts_shown_time(plan, selection->member, span->start),
-                   span->end - span->start);
+                   track.key.bytes, plan->flags & TSEEK_QUERY_ABSOLUTE ? "@" : "",
+                   ts_shown_time(plan, selection->member, span->start), span->end - span->start);
 }
 
 /* Gives TSEEK_END if the trace has no such span. *count is how many it has of that name. */
@@ -117,6 +117,13 @@ static tseek_status refuse_during(const ts_plan *plan, const tseek_query *query,
         return ts_fail(error, TSEEK_E_NOT_FOUND,
                        "--nth is %" PRId64 ", but only %" PRIu64 " %s named \"%s\"", query->nth,
                        most, most == 1 ? "span is" : "spans are", query->during);
+    ts_name_use use;
+    TS_TRY(ts_find_name_use(plan->trace, query->during, &use, error));
+    if (use != TS_NAME_UNKNOWN)
+        return ts_fail(error, TSEEK_E_NOT_FOUND,
+                       "no span is named \"%s\", only stack frames or events of other kinds; "
+                       "--under selects those",
+                       query->during);
     ts_buffer message = {0};
     ts_put_format(&message, "no span is named \"%s\"", query->during);
     tseek_status status = ts_suggest_name(plan->trace, query->during, &message, error);

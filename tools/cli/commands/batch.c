@@ -54,7 +54,7 @@ const command command_batch = {
         "Reads one command a line from standard input, in shell quoting and without a\n"
         "trace: info, tracks, names, query, top or counters. Each answer is JSON lines,\n"
         "then {\"done\":ROWS} or {\"error\":\"...\"}, and is flushed at once.\n",
-    .examples = "  echo 'query --at 2s --count' | traceseek batch game.prof\n"
+    .examples = "  echo 'query --at 1s --count' | traceseek batch game.prof\n"
                 "  traceseek batch game.prof < questions.txt\n",
     .options = OPTIONS_OUTPUT,
     .formats = {&format_jsonl},

@@ -151,6 +151,21 @@ static bool introduce(bench *run) {
     return true;
 }
 
+static void discard_rows(answer *reply) {
+    while (answer_next(reply))
+        continue;
+}
+
+/* What --stats reports is one decoding of the whole trace. */
+static bool report_work(bench *run) {
+    static const format format_nothing = {"nothing", discard_rows};
+    request decoding = run->asked;
+    decoding.question = TSEEK_DECODE;
+    decoding.format = &format_nothing;
+    decoding.query.cancelled = is_interrupted;
+    return !decoding.stats || session_answer(&run->state, &decoding, NULL, run->why);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
     (void)status, (void)type, (void)place;
     return remove(path);
@@ -158,20 +173,25 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 static bool run_bench(session *state, const request *asked, problem *why) {
     const char *parent = asked->open.index_dir ? asked->open.index_dir : getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/var/tmp";
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s/traceseek-bench-XXXXXX", parent ? parent : "/var/tmp");
-    if (asked->open.index_dir)
-        mkdir(parent, 0777);
+    snprintf(folder, sizeof folder, "%s/traceseek-bench-XXXXXX", parent);
+    for (char *slash = folder; asked->open.index_dir && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(folder, 0777);
+        *slash = '/';
+    }
     if (!mkdtemp(folder))
-        return FAIL(why, TSEEK_E_IO, "%s: cannot make a folder there: %s; give --index-dir",
-                    parent ? parent : "/var/tmp", strerror(errno));
+        return FAIL(why, TSEEK_E_IO, "%s: cannot make a folder there: %s; give --index-dir", parent,
+                    strerror(errno));
     bench run = {.asked = *asked, .why = why};
     run.asked.open.index_dir = folder;
     run.state = (session){.given = &run.asked, .out = state->out, .replaced = state->replaced};
     signals_defer(); /* so that the folder is removed */
     bool done = introduce(&run) && measure_throughput(&run, "plain sum", try_sum) &&
                 measure_throughput(&run, "index", try_index) &&
-                measure_throughput(&run, "decode", try_decode) && measure_latency(&run);
+                measure_throughput(&run, "decode", try_decode) && measure_latency(&run) &&
+                report_work(&run);
     session_close(&run.state);
     nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
     signals_resume();

@@ -17,7 +17,7 @@ const command command_query = {
     .description = "Lists the events that the filters select, in order of start. An event that\n"
                    "overlaps the window comes whole.\n",
     .examples = "  traceseek query game.prof --at 1.5s\n"
-                "  traceseek query game.prof --from 10s --for 1ms --track Render --format tree\n"
+                "  traceseek query game.prof --from 1s --for 1ms --track Main --format tree\n"
                 "  traceseek query game.prof --name Frame --sort dur --limit 5\n"
                 "  traceseek query step.json.gz --cat kernel --count\n",
     .options = OPTIONS_QUERY | OPTIONS_FILTERS | OPTIONS_OUTPUT,

@@ -12,7 +12,7 @@ const command command_slice = {
     .description =
         "Writes the selected events, from a trace of any format, as Chrome trace JSON.\n",
     .examples =
-        "  traceseek slice game.prof --from 10s --for 50ms -o frame.json\n"
+        "  traceseek slice game.prof --from 1s --for 50ms -o frame.json\n"
         "  traceseek slice big.json.gz --during 'ProfilerStep#3' --follow -o step.json.gz\n",
     .options = OPTIONS_FILTERS | OPTIONS_CLOCK | OPTIONS_OUTPUT_FILE,
     .formats = {&format_bare},

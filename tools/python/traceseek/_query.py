@@ -136,14 +136,14 @@ def _comma_list(name: str, value: object) -> tuple[bytes, ...]:
 
 _READERS: dict[str, Callable[[str, object], object]] = {
     **dict.fromkeys(("from_", "to", "at"), moment),
-    **dict.fromkeys(("for_", "every"), duration),
+    **dict.fromkeys(("for_", "min_dur"), partial(duration, least=0)),
     **dict.fromkeys(("during", "sort"), text),
     **dict.fromkeys(("by", "percentiles"), _comma_list),
     **dict.fromkeys(("limit", "max_depth"), integer),
     **dict.fromkeys(
         ("track", "name", "grep", "exclude", "under", "kind", "cat"), partial(several, read=text)
     ),
-    "min_dur": partial(duration, least=0),
+    "every": duration,
     "nth": _nth,
 }
 
@@ -161,4 +161,9 @@ def make_query(question: Question, keywords: Mapping[str, object]) -> Query:
         if fields.keys() & {"from_", "to", "for_", "during"}:
             raise UsageError("at is the whole window: leave out from_, to, for_ and during")
         fields.update(from_=fields.pop("at"), for_=1)
+    elif fields.get("for_") == 0:  # which to the library is no length
+        if fields.keys() >= {"from_", "to"}:
+            raise UsageError("give at most two of from_, to and for_")
+        instant = fields.get("to", fields.get("from_", moment("for_", 0)))
+        fields.update(from_=instant, to=instant)
     return Query(**fields)
