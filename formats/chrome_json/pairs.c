@@ -36,6 +36,9 @@ typedef struct {
     ts_store stack; /* of open_span; one that a named end closed stays until it is on top */
     uint64_t height;
     ts_store innermost; /* per name, a u64: the height of its innermost open span, or 0 */
+    /* That table is used at random and may be on disk, while most ends close the top of the stack.
+     * So spans enter it only when an end does not: it knows those up to this height. */
+    uint64_t entered;
 } pairing;
 
 static const ts_warning warning_unmatched_end = {
@@ -128,10 +131,24 @@ static tseek_status read_span(pairing *pairs, uint64_t height, open_span *span) 
                          pairs->error);
 }
 
-static tseek_status push(pairing *pairs, open_span span) {
-    TS_TRY(find_innermost(pairs, span.name, &span.namesake));
-    TS_TRY(put(&pairs->stack, pairs->height++, &span, sizeof span, pairs->error));
-    return put(&pairs->innermost, span.name, &pairs->height, 8, pairs->error);
+static tseek_status write_span(pairing *pairs, uint64_t height, const open_span *span) {
+    return put(&pairs->stack, height - 1, span, sizeof *span, pairs->error);
+}
+
+/* Gives the height of the innermost open span of this name, or 0. */
+static tseek_status find_named(pairing *pairs, uint32_t name, uint64_t *height) {
+    open_span span;
+    *height = pairs->height;
+    TS_TRY(read_span(pairs, *height, &span));
+    if (span.name == name)
+        return TSEEK_OK;
+    while (pairs->entered < pairs->height) {
+        TS_TRY(read_span(pairs, ++pairs->entered, &span));
+        TS_TRY(find_innermost(pairs, span.name, &span.namesake));
+        TS_TRY(write_span(pairs, pairs->entered, &span));
+        TS_TRY(put(&pairs->innermost, span.name, &pairs->entered, 8, pairs->error));
+    }
+    return find_innermost(pairs, name, height);
 }
 
 /* Closes the innermost open span of its name, and leaves an open one on top of the stack. */
@@ -139,22 +156,25 @@ static tseek_status close_span(pairing *pairs, uint64_t height, const open_span 
     open_span span;
     TS_TRY(read_span(pairs, height, &span));
     TS_TRY(emit(pairs, &span, end));
-    TS_TRY(put(&pairs->innermost, span.name, &span.namesake, 8, pairs->error));
+    if (height <= pairs->entered)
+        TS_TRY(put(&pairs->innermost, span.name, &span.namesake, 8, pairs->error));
     span.closed = true;
     if (height < pairs->height)
-        return put(&pairs->stack, height - 1, &span, sizeof span, pairs->error);
+        return write_span(pairs, height, &span);
     while (span.closed && --pairs->height)
         TS_TRY(read_span(pairs, pairs->height, &span));
+    pairs->entered = TS_MIN(pairs->entered, pairs->height);
     return TSEEK_OK;
 }
 
 static tseek_status take_edge(pairing *pairs, const edge *next) {
     open_span span = span_at(next);
     if (next->role != CHROME_ENDS)
-        return next->role == CHROME_BEGINS ? push(pairs, span) : emit(pairs, &span, NULL);
+        return next->role == CHROME_BEGINS ? write_span(pairs, ++pairs->height, &span)
+                                           : emit(pairs, &span, NULL);
     uint64_t height = pairs->height;
-    if (span.name != TS_NONE)
-        TS_TRY(find_innermost(pairs, span.name, &height));
+    if (height && span.name != TS_NONE)
+        TS_TRY(find_named(pairs, span.name, &height));
     if (height)
         return close_span(pairs, height, &span);
     ts_warn(pairs->worker->reading, &warning_unmatched_end, 0, span.offset, 1);
