@@ -109,3 +109,11 @@ Test(command, a_bus_error_gives_a_message_and_leaves_no_output) {
                    1, "changed while it was being read");
     expect_output("ls -A | grep -v tseek", "game.prof\nin\n");
 }
+
+Test(command, a_long_listing_is_the_same_on_any_number_of_threads) {
+    expect_output("traceseek-generate easy_mixed long.prof --events 300k; for threads in 1 3; do "
+                  "traceseek query long.prof --threads $threads --format jsonl | cksum; "
+                  "done | uniq | wc -l; traceseek query long.prof --threads 3 --format csv | "
+                  "sed 1d | cut -d, -f1 | sort -nc",
+                  "1\n");
+}

@@ -4,23 +4,33 @@
 #define TS_SLABS_H
 
 #include "engine/query/frontier.h"
-#include "engine/query/listing/row_order.h"
+#include "engine/query/listing/runs.h"
 
-typedef TS_ARRAY(ts_row_ref) ts_row_refs;
+enum { TS_MOST_SLAB_WORKERS = 4 }; /* the caller's own work soon outweighs theirs */
+
+typedef struct {
+    const ts_selection *selection;
+    uint32_t block;
+    ts_run *run;
+} ts_opening;
 
 typedef struct {
     ts_row_refs slab; /* it and its rows are valid until the next is made */
 
     const ts_plan *plan;
     ts_frontier frontier;
-    ts_scanner scanner;
-    ts_listed_rows rows;
-    ts_row_refs unsorted;
-    ts_row_order order;
-    TS_ARRAY(ts_ranked) open;     /* a heap of runs, by the start of the next row */
-    struct ts_open_run *finished; /* a list of those that only the slab needs */
-    size_t open_rows, rows_given;
+    ts_run_maker makers[TS_MOST_SLAB_WORKERS];
+    TS_ARRAY(ts_ranked) open; /* a heap of runs, by the start of the next row */
+    ts_run *finished;         /* a list of those that only the slab needs */
+    size_t open_rows;
     ts_sorter *sorter; /* once there is one, it has all that is left */
+
+    /* One round: the slab takes what starts before `horizon`, while the next blocks are opened. */
+    uint64_t horizon;
+    TS_ARRAY(ts_opening) openings;
+    atomic_size_t next_opening;
+    size_t blocks_opened;
+    atomic_size_t rows_decoded;
 } ts_slabs;
 
 /* `limit` is as for ts_sort_by_duration(). Close it even after a failure. */
