@@ -8,6 +8,8 @@
 #include "engine/query/sweep.h"
 #include "engine/slice/samples.h"
 
+#include <inttypes.h>
+
 #define PIECE_BYTES (256 * TS_KIB)
 
 typedef struct slice slice;
@@ -195,6 +197,17 @@ static tseek_status begin(slice *state, tseek_error *error) {
     return TSEEK_OK;
 }
 
+/* Otherwise nobody would notice before opening the file. */
+static tseek_status note_if_window_misses(const ts_plan *plan, tseek_error *error) {
+    for (uint32_t i = 0; i < plan->count; i++)
+        if (!plan->has_window || !plan->selections[i].is_empty)
+            return TSEEK_OK;
+    return ts_note(plan->notes, error,
+                   "no event is in the window; times count from the start, and the end is at "
+                   "%" PRId64 "ns",
+                   plan->trace->length);
+}
+
 static tseek_status start(tseek_result *result, const tseek_query *query, tseek_error *error) {
     if (query->limit)
         return ts_fail(error, TSEEK_E_USAGE, "a slice cannot have a limit");
@@ -206,6 +219,7 @@ static tseek_status start(tseek_result *result, const tseek_query *query, tseek_
             !member_at(state, position)->lead)
             state->keeper = position;
     ts_add_column(result, "json", TSEEK_TEXT, 0);
+    TS_TRY(note_if_window_misses(&result->plan, error));
     return ts_plan_suggest_follow(&result->plan, error);
 }
 

@@ -84,7 +84,7 @@ static tseek_status resolve_if_path(ts_request *request, ts_option *option, tsee
 
 static tseek_status add_option(ts_request *request, const char *text, tseek_error *error) {
     const char *equals = text ? strchr(text, '=') : NULL;
-    if (!equals)
+    if (!equals || !equals[1])
         return ts_fail(error, TSEEK_E_USAGE, "a reader option is KEY=VALUE, not \"%s\"",
                        text ? text : "");
     ts_option option = {ts_arena_copy(&request->texts, (tseek_text){text, (size_t)(equals - text)}),

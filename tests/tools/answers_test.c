@@ -36,6 +36,12 @@ Test(answers, a_slice_may_be_gzipped) {
                   "1\n");
 }
 
+Test(answers, a_slice_that_misses_the_trace_says_so) {
+    expect_output("for at in 1h 0; do traceseek slice game.prof --at $at -o a.json 2>&1; done |"
+                  "cut -d';' -f1",
+                  "traceseek: no event is in the window\n");
+}
+
 Test(answers, frames_that_start_together_are_written_outermost_first) {
     expect_output("traceseek-generate hpctoolkit run --events 2k; traceseek slice run -o a.json;"
                   "grep '\"X\"' a.json | awk -F'[:,]' '{ at = $6 \" \" $8; shared += at in dur;"

@@ -9,6 +9,9 @@ Test(command, wrong_usage_exits_with_2) {
     expect_failure("traceseek query", 2, "query needs a trace");
     expect_failure("traceseek info game.prof --at 1s", 2, "--at does not apply to info");
     expect_failure("traceseek query game.prof --grep '('", 2, "Try 'traceseek query --help'");
+    expect_failure("traceseek query game.prof --grep 'a\\d+'", 2, "write [0-9]");
+    expect_output("traceseek query game.prof --grep 'a\\\\d|[\\d]!' --count", "0\n");
+    expect_failure("traceseek info game.prof --opt symbols=", 2, "KEY=VALUE");
     expect_failure("traceseek slice game.prof", 2, "needs -o");
 }
 

@@ -10,7 +10,7 @@ enum { OPERATOR = 64, MOST_COST = MOST_OPERATORS * OPERATOR }; /* a character co
 
 typedef struct {
     const char *at;
-    bool refers_back;
+    bool refers_back, has_perl_digits;
 } pattern_walk;
 
 /* From just inside a bracket expression to just past it. */
@@ -40,6 +40,7 @@ static uint64_t cost_of_escape(pattern_walk *walk) {
     char escaped = *walk->at;
     walk->at += escaped != '\0';
     walk->refers_back |= escaped >= '1' && escaped <= '9';
+    walk->has_perl_digits |= escaped == 'd' || escaped == 'D';
     return strchr("bB<>`'", escaped) ? OPERATOR : 1;
 }
 
@@ -84,5 +85,9 @@ tseek_status ts_pattern_check_cost(const char *source, tseek_error *error) {
         return ts_fail(error, TSEEK_E_USAGE,
                        "\"%s\" has a back-reference, which POSIX extended expressions lack",
                        source);
+    if (walk.has_perl_digits) /* regcomp() would take it for the letter */
+        return ts_fail(
+            error, TSEEK_E_USAGE,
+            "\"%s\": POSIX extended expressions have no \\d or \\D; write [0-9] or [^0-9]", source);
     return TSEEK_OK;
 }
