@@ -38,12 +38,18 @@ static bool digest_stream(struct ArrowArrayStream *stream) {
         return false;
     add_to_digest(&schema.n_children, sizeof schema.n_children);
     schema.release(&schema);
+    int64_t nulls = 0;
     for (struct ArrowArray batch; stream->get_next(stream, &batch) == 0; batch.release(&batch)) {
-        if (!batch.release)
+        if (!batch.release) {
+            add_to_digest(&nulls, sizeof nulls);
             return true;
-        add_to_digest(batch.children[0]->buffers[1], (size_t)batch.length * sizeof(int64_t));
+        }
+        /* Where batches end depends on the memory, so the digest must not. */
+        const int64_t *starts = batch.children[0]->buffers[1];
+        for (int64_t row = 0; row < batch.length; row++)
+            add_to_digest(&starts[row], sizeof *starts);
         for (int64_t i = 0; i < batch.n_children; i++)
-            add_to_digest(&batch.children[i]->null_count, sizeof(int64_t));
+            nulls += batch.children[i]->null_count;
     }
     return false;
 }

@@ -99,7 +99,8 @@ static bool share_specimen(const specimen *kind) {
     tseek_options options = {.threads = 3, .progress = count_progress, .context = &(long){0}};
     tseek_trace *trace;
     tseek_error *error;
-    if (!specimen_write(kind, LARGE, 1))
+    /* Spans take more bytes, so fewer of them are worth a second thread. */
+    if (!specimen_write(kind, kind->has_spans ? LARGE / 3 : LARGE, 1))
         return false;
     tseek_status status = specimen_open(kind, options, &trace, &error);
     require(status, error);
