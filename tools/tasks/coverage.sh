@@ -5,14 +5,16 @@ source tools/tasks/common.sh
 need_to_test gcovr
 # The fault tests' children end without exit(), and call __gcov_dump() if it is linked in.
 configure build-coverage -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-Og --coverage' \
-    -DCMAKE_EXE_LINKER_FLAGS=-Wl,--undefined=__gcov_dump
+    -DCMAKE_EXE_LINKER_FLAGS=-Wl,--undefined=__gcov_dump \
+    -DCMAKE_SHARED_LINKER_FLAGS=-Wl,--exclude-libs,libgcov.a
 cmake --build build-coverage --parallel "$(nproc)"
 find build-coverage -name '*.gcda' -delete
 status=0
 (cd build-coverage && ctest --output-on-failure --parallel "$(nproc)" "$@") || status=$?
 
-gcovr --root . --filter '(engine|formats|index)/' --csv build-coverage/lines.csv \
-    --txt build-coverage/lines.txt build-coverage/engine
+# Threads race on the counters, which leaves a few counts of branches below zero.
+gcovr --gcov-ignore-parse-errors --root . --filter '(engine|formats|index)/' \
+    --csv build-coverage/lines.csv --txt build-coverage/lines.txt build-coverage/engine
 heading "Lines run"
 awk -F, 'NR > 1 { sub("/.*", "/", $1); lines[$1] += $2; run[$1] += $3 }
          END { for (folder in lines)
