@@ -3,6 +3,7 @@
  * window. */
 #include "engine/counters/stretches.h"
 
+#include "engine/base/spill/key.h"
 #include "engine/query/lookback.h"
 #include "engine/query/sweep.h"
 
@@ -43,26 +44,14 @@ static tseek_status open_queue(const ts_stretches *rows, ts_stretch_queue *queue
                           &queue->sorter, error);
 }
 
-/* Its bytes order as the name, then the interval, then the block. */
-static void put_sort_text(ts_buffer *text, tseek_text name, uint64_t interval, uint32_t block) {
-    text->size = 0;
-    for (const char *zero; (zero = memchr(name.bytes, 0, name.size));) {
-        size_t size = (size_t)(zero - name.bytes) + 1;
-        ts_put(text, name.bytes, size);
-        ts_put_byte(text, 1);
-        name = (tseek_text){zero + 1, name.size - size};
-    }
-    ts_put(text, name.bytes, name.size);
-    ts_put(text, "\0", 2);
-    ts_put_le64(text, __builtin_bswap64(interval));
-    ts_put_le32(text, __builtin_bswap32(block));
-}
-
 static tseek_status enqueue(const ts_stretches *rows, ts_stretch_queue *queue, gatherer *own,
                             unsigned writer, const ts_stretch *part, tseek_error *error) {
     tseek_text name;
     TS_TRY(ts_index_name(index_of(rows), part->name, &name, error));
-    put_sort_text(&own->text, name, part->interval, own->block);
+    own->text.size = 0;
+    ts_key_put_text(&own->text, name);
+    ts_key_put_number(&own->text, part->interval);
+    ts_key_put_number(&own->text, own->block);
     TS_TRY(ts_buffer_status(&own->text, error));
     return ts_sorter_add_text(queue->sorter, writer, part, ts_buffer_text(&own->text), error);
 }

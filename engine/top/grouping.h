@@ -1,12 +1,11 @@
-/* What `top` groups by, and the keys of its groups. A key is a run of bytes with a part for each
- * item of `by`. Keys sort by memcmp() as rows should, and none begins with another. */
+/* What `top` groups by. A group's key has a part for each item of `by`; a stack is its names, and
+ * then a text without a value. */
 #ifndef TS_GROUPING_H
 #define TS_GROUPING_H
 
 #include "engine/base/arena.h"
 #include "engine/base/array.h"
-#include "engine/base/buffer.h"
-#include "engine/base/cursor.h"
+#include "engine/base/spill/key.h"
 
 typedef enum {
     TS_PART_NAME,
@@ -37,15 +36,5 @@ void ts_grouping_release(ts_grouping *grouping);
 static inline bool ts_groups_by(const ts_grouping *grouping, ts_part_kind kind) {
     return grouping->kinds >> kind & 1;
 }
-
-/* A text whose `bytes` is NULL stands for no value, which comes first. It also ends a stack. */
-void ts_key_put_text(ts_buffer *key, tseek_text text);
-void ts_key_put_track(ts_buffer *key, tseek_text track);
-void ts_key_put_number(ts_buffer *key, uint64_t number);
-
-/* The text lies in `scratch`. */
-tseek_text ts_key_take_text(ts_cursor *key, ts_buffer *scratch);
-tseek_text ts_key_take_track(ts_cursor *key, ts_buffer *scratch);
-uint64_t ts_key_take_number(ts_cursor *key);
 
 #endif
