@@ -138,7 +138,7 @@ tseek_status ts_draft_file_open(ts_draft_file *draft, const char *final_path, mo
     if (outcome == NO_LOCK)
         outcome = try_private_name(draft, mode);
     if (outcome == CANCELLED)
-        return ts_fail(error, TSEEK_E_CANCELLED, "cancelled");
+        return ts_fail_cancelled(error);
     return outcome == TAKEN ? TSEEK_OK : ts_fail_storage(error, final_path, "create the index");
 }
 

@@ -64,7 +64,7 @@ static TS_ALWAYS_INLINE void put_column(const ts_event *rows, size_t count, int 
                                              : field ^ first;
         before = field;
     }
-    unsigned width = used ? 8 - (unsigned)__builtin_clzll(used) / 8 : 0;
+    unsigned width = (ts_bit_length(used) + 7) / 8;
     ts_put_varint(out, column == DUR ? 0 : first);
     ts_put_byte(out, (uint8_t)width);
     put_planes(codes, count, width, out->data + out->size);

@@ -120,8 +120,7 @@ static tseek_status fill(tseek_result *result, tseek_error *error) {
         tseek_status status = ts_sorter_next(out->rows, &record, &key, error);
         if (status != TSEEK_OK)
             return status;
-        TS_TRY(set_key(result, (ts_cursor){.base = (const uint8_t *)key.bytes, .size = key.size},
-                       error));
+        TS_TRY(set_key(result, ts_cursor_over(key), error));
         const ts_top_row *row = record;
         tseek_column **column = result->columns.items + out->grouping.parts.count;
         for (ts_figure figure = 0; figure < TS_LONGEST; figure++)

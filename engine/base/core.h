@@ -11,6 +11,16 @@ static inline tseek_int128 ts_wide(ts_int128 value) {
     return (tseek_int128){(uint64_t)value, (int64_t)(value >> 64)};
 }
 
+/* How many bits the value needs; 0 for 0. */
+static inline unsigned ts_bit_length(uint64_t value) {
+    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
+}
+
+/* Rounded down; 0 for 0. */
+static inline unsigned ts_log2(uint64_t value) {
+    return 63 - (unsigned)__builtin_clzll(value | 1);
+}
+
 #define TS_NONE UINT32_MAX /* no track, name, frame, file or row */
 
 #define TS_KIB ((size_t)1 << 10)

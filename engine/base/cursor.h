@@ -43,6 +43,10 @@ typedef struct {
     bool overrun;     /* sticky, so that one check covers a whole record; reads then give 0 */
 } ts_cursor;
 
+static inline ts_cursor ts_cursor_over(tseek_text text) {
+    return (ts_cursor){.base = (const uint8_t *)text.bytes, .size = text.size};
+}
+
 static inline size_t ts_cursor_left(const ts_cursor *cursor) {
     return cursor->size - cursor->pos;
 }

@@ -25,6 +25,7 @@ void ts_error_set_errno(tseek_error *error, const char *path, const char *action
 /* These fill in the error and give its status; as macros, so that analysis sees them fail. */
 #define ts_fail(error, status, ...) (ts_error_set(error, status, __VA_ARGS__), (status))
 #define ts_fail_memory(error) ts_fail(error, TSEEK_E_MEMORY, "out of memory")
+#define ts_fail_cancelled(error) ts_fail(error, TSEEK_E_CANCELLED, "cancelled")
 #define ts_fail_errno(error, path, action) (ts_error_set_errno(error, path, action, ""), TSEEK_E_IO)
 /* For the index's folder. */
 #define ts_fail_storage(error, path, action)                                                       \

@@ -45,7 +45,7 @@ static ts_id_counts count_ids(void *context) {
 tseek_status ts_scan_progress(ts_scan *scan, ts_reading *reading, uint64_t done) {
     if (done > scan->scanned_bytes)
         scan->scanned_bytes = done;
-    return report(scan) ? TSEEK_OK : ts_fail(reading->error, TSEEK_E_CANCELLED, "cancelled");
+    return report(scan) ? TSEEK_OK : ts_fail_cancelled(reading->error);
 }
 
 static tseek_status start_workers(ts_scan *scan, tseek_error *error) {
@@ -80,7 +80,8 @@ static tseek_status start_workers(ts_scan *scan, tseek_error *error) {
                           &scan->loose, error);
 }
 
-/* docs/architecture.md shows how the shares of memory here and in the survey add up. */
+/* The shares of memory here and in the survey add up to more than the whole, since each serves
+ * another shape of trace. `tools/dev scale` checks the peak for those shapes. */
 tseek_status ts_scan_init(ts_scan *scan, ts_build_job job, bool second_try, tseek_error *error) {
     const char *folder = job.member->spill_folder;
     *scan = (ts_scan){.job = job, .second_try = second_try};

@@ -99,7 +99,7 @@ static tseek_status write_group(ts_survey *survey, const ts_survey_job *job, tse
     TS_TRY(ts_tree_writer_add(&survey->tree, &job->group, error));
     TS_TRY(ts_catalog_writer_add(&survey->catalog, &job->group, error));
     if (!survey->advance(survey->context, job->bytes))
-        return ts_fail(error, TSEEK_E_CANCELLED, "cancelled");
+        return ts_fail_cancelled(error);
     return TSEEK_OK;
 }
 
@@ -145,7 +145,7 @@ static tseek_status work_locked(ts_survey *survey, unsigned worker, size_t backl
                                 tseek_error *error) {
     for (;;) {
         if (survey->failed)
-            return ts_fail(error, TSEEK_E_CANCELLED, "cancelled");
+            return ts_fail_cancelled(error);
         bool wanted = survey->started && survey->group_ends.count - survey->taken > backlog;
         if (!wanted && (!to_the_end || survey->closed))
             return TSEEK_OK;

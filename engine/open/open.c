@@ -90,8 +90,7 @@ static const char *word_warning(ts_member *member, const ts_stored_warning *warn
 }
 
 static tseek_status gather_warnings(tseek_trace *trace, ts_member *member, tseek_error *error) {
-    tseek_text stored = member->index.facts.warnings;
-    ts_cursor warnings = {.base = (const uint8_t *)stored.bytes, .size = stored.size};
+    ts_cursor warnings = ts_cursor_over(member->index.facts.warnings);
     member->first_warning = trace->warnings.count;
     for (; ts_cursor_left(&warnings) && !warnings.overrun; member->warning_count++) {
         ts_stored_warning warning = ts_warning_take(&warnings);

@@ -55,7 +55,7 @@ typedef struct {
 
 static inline ts_scale ts_scale_make(int64_t from, int64_t grain) {
     grain = TS_MAX(TS_MIN(grain, INT64_MAX / 8), 1);
-    uint8_t shift = (uint8_t)(63 - __builtin_clzll((uint64_t)(grain + grain / 2)));
+    uint8_t shift = (uint8_t)ts_log2((uint64_t)(grain + grain / 2));
     return (ts_scale){from, grain, grain - grain / 4, grain > 1 ? 2 * grain : 1, shift + 2, shift};
 }
 

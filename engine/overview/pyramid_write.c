@@ -35,7 +35,7 @@ static unsigned first_shift(ts_node *blocks, size_t count) {
     qsort(blocks, count, sizeof *blocks, by_length);
     const ts_extent *median = &blocks[count / 2].extent;
     uint64_t grain = ((uint64_t)median->end - (uint64_t)median->start) / FIRST_GRAINS_PER_BLOCK;
-    return 63 - (unsigned)__builtin_clzll(grain | 1);
+    return ts_log2(grain);
 }
 
 static tseek_status sketch_group(ts_sketcher *sketcher, const ts_node *group, ts_node *blocks,

@@ -35,7 +35,7 @@ static void put_mark(ts_buffer *out, const ts_mark *mark, unsigned shift, ts_mar
     unsigned kind = ts_lane_kind(mark->lane), unit = rounding(mark->form, shift);
     uint64_t start = (uint64_t)mark->start >> unit;
     uint64_t end = ((uint64_t)mark->end + ((uint64_t)1 << unit) - 1) >> unit;
-    unsigned lead_bit = kind == TS_COUNTER ? 0 : 63 - (unsigned)__builtin_clzll(mark->lead | 1);
+    unsigned lead_bit = kind == TS_COUNTER ? 0 : ts_log2(mark->lead);
     ts_put_byte(out, (uint8_t)(lead_bit << FORM_BITS | mark->form));
     ts_put_varint(out, start - ((uint64_t)before->start >> unit));
     ts_put_varint(out, end - start);
@@ -110,7 +110,7 @@ tseek_status ts_paint_sketch(ts_painter *painter, ts_sketch sketch) {
             return ts_fail_index(judge->error);
         if (!is_selected(judge, lane))
             continue;
-        ts_cursor marks = {.base = (const uint8_t *)text.bytes, .size = text.size};
+        ts_cursor marks = ts_cursor_over(text);
         for (ts_mark mark = {.lane = lane}; ts_cursor_left(&marks);) {
             if (!take_mark(&marks, sketch.shift, length, &mark) || mark.name >= index->names)
                 return ts_fail_index(judge->error);

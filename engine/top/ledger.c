@@ -88,7 +88,7 @@ static tseek_status make_key(ts_ledger *ledger, ts_cell_key cell, tseek_error *e
     if (ts_groups_by(grouping, TS_PART_ARG)) {
         tseek_text details;
         TS_TRY(ts_dictionary_text(&ledger->details, cell.kind >> 1, &details, error));
-        args = (ts_cursor){.base = (const uint8_t *)details.bytes, .size = details.size};
+        args = ts_cursor_over(details);
         cat = (uint32_t)ts_key_take_number(&args);
     }
     ledger->key.size = 0;

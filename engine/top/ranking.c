@@ -100,8 +100,8 @@ static tseek_status add_up(const ts_plan *plan, group *open, ts_sorter *postings
             ts_put(&open->key, key.bytes, key.size);
         TS_TRY(ts_buffer_status(&open->key, error));
         if (text.size > key.size) {
-            ts_cursor dur = (ts_cursor){.base = (const uint8_t *)text.bytes + key.size,
-                                        .size = text.size - key.size};
+            ts_cursor dur = ts_cursor_over(text);
+            dur.pos = key.size;
             add_duration(open, (int64_t)ts_key_take_number(&dur), posting.sums.count);
         } else {
             ts_sums_add(&open->sums, &posting.sums);

@@ -125,8 +125,7 @@ typedef struct {
 static early_records take_early_records(ts_cursor *state) {
     early_records early = {.least_other = ts_take_varint(state)};
     early.closed = ts_take_varint(state);
-    tseek_text steps = ts_take_text(state);
-    early.steps = (ts_cursor){.base = (const uint8_t *)steps.bytes, .size = steps.size};
+    early.steps = ts_cursor_over(ts_take_text(state));
     return early;
 }
 

@@ -26,7 +26,7 @@ TS_AVX2 static bool find_ages(const ts_batch *batch, size_t rows, uint32_t *ages
     }
     bool exact = !(all_bits >> 30);
     uint64_t length = (uint64_t)(latest - batch->end[0]) >> 30;
-    int shift = length && !exact ? 64 - __builtin_clzll(length) : 0;
+    unsigned shift = exact ? 0 : ts_bit_length(length);
     for (size_t row = exact ? count : 0; row < rows; row++)
         ages[row] = (uint32_t)TS_MIN(TS_MAX(latest - start[row], 0) >> shift, INT32_MAX - 1) + 1;
     return exact;

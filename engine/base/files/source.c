@@ -205,7 +205,7 @@ tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_
     ts_buffer_release(&inflated);
     TS_TRY(status);
 #endif
-    *view = (ts_cursor){.base = (const uint8_t *)ts_buffer_text(spare).bytes, .size = spare->size};
+    *view = ts_cursor_over(ts_buffer_text(spare));
     return TSEEK_OK;
 }
 

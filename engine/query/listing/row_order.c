@@ -3,10 +3,6 @@
 /* A word has the leading bits of a row's start above the row's position. */
 enum { POSITION_BITS = 32, MOST_KEY_BITS = 30, MOST_DIGIT_BITS = 11, LEAST_ROWS_FOR_DIGITS = 64 };
 
-static unsigned bit_length(uint64_t value) {
-    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
-}
-
 /* Slots are claimed four at a time before any is stored to, since some processors hold back every
  * load until all earlier stores have an address. */
 static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsigned shift,
@@ -45,11 +41,11 @@ static const uint64_t *sort_words(uint64_t *words, const ts_row_ref *rows, size_
         least = TS_MIN(least, rows[i].start);
         greatest = TS_MAX(greatest, rows[i].start);
     }
-    unsigned all_bits = bit_length(greatest - least);
+    unsigned all_bits = ts_bit_length(greatest - least);
     unsigned key_bits = count < LEAST_ROWS_FOR_DIGITS ? 0 : TS_MIN(all_bits, MOST_KEY_BITS);
     for (size_t i = 0; i < count; i++)
         words[i] = (rows[i].start - least) >> (all_bits - key_bits) << POSITION_BITS | i;
-    unsigned widest = TS_MIN(bit_length(count), MOST_DIGIT_BITS);
+    unsigned widest = TS_MIN(ts_bit_length(count), MOST_DIGIT_BITS);
     uint64_t *from = words, *to = words + count;
     for (unsigned done = 0; done < key_bits && !in_order;) {
         unsigned left = key_bits - done, passes = (left + widest - 1) / widest;

@@ -97,7 +97,7 @@ void ts_notes_release(ts_notes *notes);
 
 static inline tseek_status ts_plan_check_cancelled(const ts_plan *plan, tseek_error *error) {
     bool cancelled = plan->cancelled && plan->cancelled(plan->context);
-    return cancelled ? ts_fail(error, TSEEK_E_CANCELLED, "cancelled") : TSEEK_OK;
+    return cancelled ? ts_fail_cancelled(error) : TSEEK_OK;
 }
 
 /* A time of the file's own clock as the query wants it given. */

@@ -1,7 +1,5 @@
 #include "tools/cli/bench/figures.h"
 
-#include "tools/cli/print/number.h"
-
 #include <stdlib.h>
 
 static int compare_seconds(const void *a, const void *b) {
