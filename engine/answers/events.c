@@ -1,8 +1,7 @@
-/* TSEEK_EVENTS and TSEEK_COUNT. */
+/* TSEEK_EVENTS. */
 #include "engine/answers/result.h"
 
 #include "engine/answers/values.h"
-#include "engine/query/count.h"
 #include "engine/query/listing/listing.h"
 
 enum { CACHED_NAMES = 512, CACHED_TRACKS = 64 };
@@ -171,23 +170,3 @@ static void release_events(void *state) {
 }
 
 const ts_answer ts_answer_events = {sizeof(events), start_events, fill_events, release_events};
-
-static tseek_status start_count(tseek_result *result, const tseek_query *query,
-                                tseek_error *error) {
-    (void)error;
-    *(uint64_t *)result->state = query->limit;
-    ts_add_column(result, "count", TSEEK_INT128, 0);
-    return TSEEK_OK;
-}
-
-/* It is the number of rows that TSEEK_EVENTS would give, so a limit caps it. */
-static tseek_status fill_count(tseek_result *result, tseek_error *error) {
-    uint64_t limit = *(const uint64_t *)result->state;
-    ts_int128 count;
-    TS_TRY(ts_count(&result->plan, &count, error));
-    ts_set_wide(result, result->columns.items[0], ts_wide(limit && count > limit ? limit : count));
-    result->rows++;
-    return TSEEK_END;
-}
-
-const ts_answer ts_answer_count = {sizeof(uint64_t), start_count, fill_count, NULL};
