@@ -67,12 +67,13 @@ enum {
     TSEEK_OPEN_ALIGN_START = 1 << 3, /* line up several traces by start, not by wall clock */
 };
 
-/* Zero it and set `size`; every other field then has its default. */
+/* Zero it and set `size`; every other field then has its default. More `threads` or less `memory`
+ * than the library can use is no error: it takes the nearest. */
 typedef struct {
     size_t size;                  /* sizeof(tseek_options) */
     uint32_t flags;               /* TSEEK_OPEN_* */
     uint32_t threads;             /* default: all usable cores */
-    uint64_t memory;              /* bytes for building and each result: 256 MiB; at least 1 MiB */
+    uint64_t memory;              /* bytes for building and for each result; default: 256 MiB */
     const char *index_dir;        /* default: $TRACESEEK_INDEX_DIR, else beside the trace */
     const char *reader;           /* default: found from the content */
     tseek_strings reader_options; /* each "KEY=VALUE" */
@@ -168,8 +169,8 @@ typedef struct {
     void *context;
 } tseek_query;
 
-/* `query` may be NULL, and only its `context` is used after the call. On failure *result is NULL.
- */
+/* `query` may be NULL. It need not outlast the call, but its `cancelled` is called with its
+ * `context` until the result is closed. On failure *result is NULL. */
 TSEEK_API tseek_status tseek_ask(const tseek_trace *trace, tseek_question question,
                                  const tseek_query *query, tseek_result **result,
                                  tseek_error **error);

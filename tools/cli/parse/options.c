@@ -16,7 +16,7 @@ const option options[] = {
     {OPTIONS_QUERY, "sort", "start|dur", "by start (default), or longest first",
      INTO(query.sort, set_choice)},
 
-    {OPTIONS_TOP, "by", "LIST", "name (default), track, cat, trace, caller, arg:KEY",
+    {OPTIONS_TOP, "by", "LIST", "name (default),track,cat,trace,caller,stack,arg:KEY",
      INTO(query.by, set_comma_list)},
     {OPTIONS_TOP, "sort", "self|total|count|max", "greatest first (default: self)",
      INTO(query.sort, set_choice)},
