@@ -42,19 +42,24 @@ static tseek_text fitted(tseek_text line) {
     return line;
 }
 
-static void draw(const progress *bar, uint64_t done, uint64_t total) {
+static void put_bar(sink *line, const progress *bar, uint64_t done, uint64_t total) {
     double share = done < total ? (double)done / (double)total : 1;
     double speed = (double)(done - bar->first_done) / (bar->last_seen - bar->first_seen);
-    sink line = {0};
-    put_printf(&line, "%3d%% [", (int)(share * 100));
+    put_printf(line, "%3d%% [", (int)(share * 100));
     for (int cell = 0; cell < BAR_CELLS; cell++)
-        put_byte(&line, cell < (int)(share * BAR_CELLS) ? '#' : '.');
-    put_string(&line, "] ");
+        put_byte(line, cell < (int)(share * BAR_CELLS) ? '#' : '.');
+    put_string(line, "] ");
     if (speed > 0) {
-        put_size(&line, speed);
-        put_printf(&line, "/s, %.1fs left, ", (1 - share) * (double)total / speed);
+        put_size(line, speed);
+        put_printf(line, "/s, %.1fs left, ", (1 - share) * (double)total / speed);
     }
-    put_string(&line, "indexing ");
+}
+
+static void draw(const progress *bar, uint64_t done, uint64_t total) {
+    sink line = {0};
+    if (total)
+        put_bar(&line, bar, done, total);
+    put_string(&line, total ? "indexing " : "waiting for another process to index ");
     put_escaped(&line, text_of(basename(bar->path)), ESCAPE_DISPLAY);
     show(fitted(sink_text(&line)));
     sink_release(&line);
