@@ -9,6 +9,33 @@ sources() {
 
 # A linter is a function named lint_NAME.
 
+# The folders of docs/architecture.md, each with what it may include besides itself.
+lint_layers() {
+    local base='engine/base/'
+    local trace="$base|index/|formats/(reader|cutter)\.h|engine/trace/"
+    local query="$trace|engine/query/"
+    local -A allowed=(
+        [engine/base]=$base [index]=$base [formats]=$base [engine/trace]=$trace
+        [engine/build]=$trace [engine/open]="$trace|engine/build/" [engine/query]=$trace
+        [engine/top]=$query [engine/counters]=$query [engine/slice]=$query [engine/overview]=$query
+        [engine/answers]="$query|engine/(build|top|counters|slice|overview)/"
+        [engine/arrow]="$base|engine/answers/result\.h" [engine/include]='traceseek\.h'
+        [tools]='native\.h'
+    )
+    local folder faults
+    faults=$(
+        for folder in engine/*/ formats/ index/ tools/; do
+            grep -rn --include='*.[ch]' '^#include "' "$folder" |
+                grep -Ev "#include \"(traceseek\.h|$folder|${allowed[${folder%/}]-$base})" || true
+        done
+        grep -rniIE 'easy.?profiler|hpctoolkit|symbian|prox.?stats|chrome[-_]json|kineto' \
+            engine index tools/cli tools/page tools/python || true
+    )
+    [[ -z $faults ]] && return
+    printf '%s\n' "These include against the layers, or name a format outside formats/:" "$faults"
+    return 1
+}
+
 lint_clang-format() {
     need clang-format
     sources '*.[ch]' '*.cpp' | xargs -0 clang-format --dry-run --Werror
