@@ -1,17 +1,17 @@
 // The timeline page of `traceseek serve`.
-import { followAddress } from "./address.js";
-import { loadCatalog } from "./catalog.js";
-import { startDetails } from "./details.js";
-import { listenToDivider } from "./divider.js";
-import { byId } from "./dom.js";
-import { startHeader } from "./header.js";
-import { listenToKeys } from "./keys.js";
-import { listenToPointer } from "./pointer.js";
-import { showProblem } from "./problem.js";
-import { startRange } from "./range.js";
-import { startSearch } from "./search.js";
-import { followTheme } from "./theme.js";
-import { repaint, startTimeline } from "./timeline.js";
+import { followAddress } from "./data/address.js";
+import { loadCatalog } from "./data/catalog.js";
+import { startDetails } from "./panels/details.js";
+import { listenToDivider } from "./panels/divider.js";
+import { byId } from "./base/dom.js";
+import { startHeader } from "./panels/header.js";
+import { listenToKeys } from "./input/keys.js";
+import { listenToPointer } from "./input/pointer.js";
+import { showProblem } from "./base/problem.js";
+import { startRange } from "./panels/range.js";
+import { startSearch } from "./panels/search.js";
+import { followTheme } from "./base/theme.js";
+import { repaint, startTimeline } from "./canvas/timeline.js";
 
 followTheme(repaint);
 try {

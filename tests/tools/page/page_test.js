@@ -132,7 +132,7 @@ visit("search steps both ways, and round the ends", ["game.json"], async () => {
     await sees(page, "#details", `@${EPOCH + BigInt((number - 1) * 3000)}`);
   }
   const listed = await page.evaluate(async (total) => {
-    const { Matches } = await import("./matches.js");
+    const { Matches } = await import("./data/matches.js");
     const matches = new Matches(["--kind", "span"], total),
       starts = [];
     for (const number of [2900, 1700, 1669, 336, 335, 0])

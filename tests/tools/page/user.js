@@ -5,7 +5,7 @@ import { settled } from "./harness.js";
 export function pointAt(page, time, track, lane = 0) {
   return page.evaluate(
     async (wanted) => {
-      const { layout, xOf, yOf } = await import("./layout.js");
+      const { layout, xOf, yOf } = await import("./canvas/layout.js");
       const row = layout.rows[wanted.track];
       const { top, height } = row.lanes.list[wanted.lane];
       const canvas = document.querySelector("canvas").getBoundingClientRect();
@@ -39,7 +39,8 @@ export function colourAt(page, point) {
   }, point);
 }
 
-export const viewOf = (page) => page.evaluate(async () => (await import("./state.js")).state.view);
+export const viewOf = (page) =>
+  page.evaluate(async () => (await import("./data/state.js")).state.view);
 
 /** Waits until an element shows all of these texts. */
 export async function sees(page, selector, ...texts) {

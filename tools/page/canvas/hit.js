@@ -1,0 +1,45 @@
+// What lies at a point of the canvas.
+import { AXIS_HEIGHT, layout, projectionOf, rowsBetween, yOf } from "./layout.js";
+
+/**
+ * @import { Lane, Mark } from "../data/lanes.js"
+ * @import { Row } from "./layout.js"
+ */
+
+const REACH = 4; // pixels by which a thin mark may be missed
+
+/** @param {number} y */
+export function rowAt(y) {
+  return y < AXIS_HEIGHT ? undefined : rowsBetween(y, y + 1).find((row) => yOf(row) <= y);
+}
+
+/** Of marks that overlap, it gives the one that is painted last.
+ * @param {Row} row @param {Lane} lane @param {number} x @param {number} reach */
+export function nearestMark(row, lane, x, reach) {
+  const { scale, offset } = projectionOf(row);
+  /** @type {Mark | undefined} */
+  let nearest;
+  for (const mark of lane.marks) {
+    const distance = Math.max(offset + mark.left * scale - x, x - offset - mark.right * scale, 0);
+    if (distance <= reach) [nearest, reach] = [mark, distance];
+  }
+  return nearest;
+}
+
+/** A counter's value holds until the next. @param {Row} row @param {Lane} lane @param {number} x */
+function heldMark(row, lane, x) {
+  const { scale, offset } = projectionOf(row);
+  return lane.style === "counter"
+    ? lane.marks.findLast((mark) => offset + mark.left * scale <= x)
+    : undefined;
+}
+
+/** @param {{x: number, y: number}} point */
+export function markAt({ x, y }) {
+  const row = rowAt(y);
+  if (!row || row.folded || x < layout.gutter) return undefined;
+  const within = y - yOf(row);
+  const lane = row.lanes.list.find(({ top, height }) => within >= top && within < top + height);
+  const mark = lane && (nearestMark(row, lane, x, REACH) ?? heldMark(row, lane, x));
+  return mark && { track: row.track, mark };
+}
