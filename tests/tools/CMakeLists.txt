@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(test_tools ${sources})
 target_compile_definitions(test_tools PRIVATE TOOLS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                               TOOLS_BUILD_DIR="${PROJECT_BINARY_DIR}")

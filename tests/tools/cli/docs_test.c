@@ -1,5 +1,5 @@
 /* The manuals and completions against the tables of commands and options. */
-#include "tests/tools/shell.h"
+#include "tests/tools/cli/shell.h"
 #include "tools/cli/command.h"
 
 #include <stdlib.h>

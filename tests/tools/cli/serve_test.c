@@ -1,9 +1,9 @@
 /* The server's routes and guards. tests/tools/page/ drives its page. */
-#include "tests/tools/shell.h"
+#include "tests/tools/cli/shell.h"
 
 SHELL_SUITE(serve);
 
-#define HELPERS "source \"$SOURCE/tests/tools/serve.sh\";"
+#define HELPERS "source \"$SOURCE/tests/tools/cli/serve.sh\";"
 #define SERVING HELPERS "serve game.prof;"
 
 Test(serve, ask_answers_as_the_command_does) {

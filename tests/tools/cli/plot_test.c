@@ -1,4 +1,4 @@
-#include "tests/tools/shell.h"
+#include "tests/tools/cli/shell.h"
 #include "tools/cli/plot/svg.h"
 
 #include <expat.h>

@@ -1,5 +1,5 @@
 /* counters, slice and --follow, as a user meets them. */
-#include "tests/tools/shell.h"
+#include "tests/tools/cli/shell.h"
 
 SHELL_SUITE(answers);
 

@@ -1,6 +1,6 @@
 /* Each row of docs/limits.md that a small file can reach: what is at the limit is read, and what is
  * past it is refused. `tools/dev scale` tries the rest. */
-#include "tests/tools/shell.h"
+#include "tests/tools/cli/shell.h"
 
 #include <stdint.h>
 #include <stdio.h>
