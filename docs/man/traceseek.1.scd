@@ -36,8 +36,9 @@ index when it is missing or stale.
 	List or count events. *--args* adds stacks and arguments.
 
 *top* [_filters_] [*--by* _list_] [*--sort* self|total|count|max] [*--limit* _n_] [*--percentiles* _list_]
-	Show where the time went, by name (the default), track, cat, trace, caller
-	or arg:_key_. Prints 20 rows unless told otherwise; a limit of 0 gives all.
+	Show where the time went, by name (the default), track, cat, trace, caller,
+	stack or arg:_key_. Prints 20 rows unless told otherwise; a limit of 0 gives
+	all.
 
 *counters* [_filters_] [*--every* _dur_] [*--by* name] [*--limit* _n_]
 	Show each counter's values, change and rate.

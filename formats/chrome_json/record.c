@@ -1,6 +1,5 @@
 #include "formats/chrome_json/record.h"
 
-#include "engine/base/text.h"
 #include "formats/chrome_json/lex_avx2.h"
 
 chrome_field ts_chrome_field_of(tseek_text key) {

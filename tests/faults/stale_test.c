@@ -17,7 +17,7 @@ static outcome run_without_index(const char *words) {
 
 /* The index is built again, and the answer is that of a first run. */
 static void require_rebuild(const char *words, const char *change, const char *file) {
-    remove_tree("fresh");
+    force_remove("fresh");
     outcome got = run(CALM, LISTING, words), right = run_without_index(words);
     require(&got, right.status ? is_refusal(&got) : is_right(&got, &right), "%s %s", change, file);
     require(&got, got.status || got.indexes_published == 1, "%s %s", change, file);
@@ -217,7 +217,7 @@ static void overwrite_specimens(bool indexed) {
         cr_assert(!mkdir("next", 0777) && !chdir("next") && specimen_write(kind, 500, 2));
         tseek_text other_run = read_file(victim.path);
         cr_assert_eq(chdir(".."), 0);
-        remove_tree("next");
+        force_remove("next");
         for (int emptied = 0; emptied < 2; emptied++) {
             victim.next = emptied ? BYTES("") : other_run;
             refusals += overwrite_during_runs(trace, indexed);

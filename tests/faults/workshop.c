@@ -2,6 +2,7 @@
 
 #include "bench/generate/generate.h"
 #include "engine/base/files/io.h"
+#include "tests/support/remove_tree.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -26,7 +27,7 @@ void workshop_enter(void) {
 void workshop_leave(void) {
     if (is_exhaustive() && cases_tried)
         dprintf(STDOUT_FILENO, "cases %ld %s\n", cases_tried, criterion_current_suite->name);
-    remove_tree(folder);
+    force_remove(folder);
 }
 
 /* The caller releases it. */
@@ -88,14 +89,9 @@ static int unlock_entry(const char *path, const struct stat *status, int type, s
     return type == FTW_D ? chmod(path, 0755) : 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
-void remove_tree(const char *path) {
+void force_remove(const char *path) {
     nftw(path, unlock_entry, 8, FTW_PHYS);
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_tree(path);
 }
 
 bool is_exhaustive(void) {

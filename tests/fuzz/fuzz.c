@@ -1,7 +1,8 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "tests/support/remove_tree.h"
+
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -22,13 +23,8 @@ void fuzz_fail(const char *format, ...) {
     abort();
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 static void remove_folder(void) {
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder);
 }
 
 fuzz_path fuzz_path_of(const char *name) {

@@ -2,8 +2,8 @@
 
 #include "bench/generate/generate.h"
 #include "engine/base/arena.h"
+#include "tests/support/remove_tree.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <zlib.h>
 
@@ -63,13 +63,8 @@ tseek_text file_contents(const char *path) {
     return keep(contents);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 static void remove_folder(void) {
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder);
 }
 
 const char *scratch_file(const char *name, tseek_text content) {

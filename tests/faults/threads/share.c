@@ -1,8 +1,8 @@
 /* Builds indexes on several threads, then asks every question of one open trace from several more.
  * It is a plain program, so that ThreadSanitizer sees no threads but the library's and its own. */
 #include "tests/faults/specimens.h"
+#include "tests/support/remove_tree.h"
 
-#include <ftw.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,17 +121,12 @@ const char *__tsan_default_suppressions(void) {
     return "called_from_lib:libc.so";
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 int main(void) {
     char folder[] = "/tmp/traceseek-threads-XXXXXX";
     bool sound = mkdtemp(folder) && chdir(folder) == 0 && unsetenv("TRACESEEK_INDEX_DIR") == 0;
     FOR_EACH_SPECIMEN (kind)
         sound = sound && share_specimen(kind);
     sound = sound && share_specimen(&crowd) && share_several();
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder);
     return !sound;
 }

@@ -1,7 +1,8 @@
 #include "tests/tools/cli/shell.h"
 
+#include "tests/support/remove_tree.h"
+
 #include <fcntl.h>
-#include <ftw.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,13 +77,8 @@ void shell_enter(void) {
     expect_output("traceseek-generate easy game.prof --events 20k --tracks 3", "");
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *walk) {
-    (void)file, (void)kind, (void)walk;
-    return remove(path);
-}
-
 void shell_leave(void) {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder);
 }
 
 void rename_thread_main(const char name[static sizeof "ThreadMain"]) {
