@@ -10,6 +10,12 @@ add_dependencies(test_tools traceseek traceseek-awkward traceseek-generate)
 add_test(NAME tools COMMAND test_tools)
 set_tests_properties(tools PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
 
+# A program cannot link a sanitized library without knowing it.
+if(NOT TRACESEEK_SANITIZE)
+  add_test(NAME install COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_SOURCE_DIR}
+                                ${PROJECT_BINARY_DIR})
+endif()
+
 # The page is the same in every build, so the browser runs once. `tools/dev test` installs its needs.
 if(NOT TRACESEEK_SANITIZE AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/page/node_modules)
   add_test(NAME page COMMAND node --test-reporter=spec ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.js
