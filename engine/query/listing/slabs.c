@@ -145,7 +145,7 @@ static tseek_status work(void *shared, unsigned worker, tseek_error *error) {
 
 static tseek_status run_round(ts_slabs *slabs, tseek_error *error) {
     unsigned workers;
-    slabs->horizon = slabs->frontier.nodes.count ? ts_frontier_start(&slabs->frontier) : UINT64_MAX;
+    slabs->horizon = ts_frontier_start(&slabs->frontier);
     TS_TRY(choose_openings(slabs, blocks_ahead(slabs, &workers), error));
     tseek_status status =
         workers > 1 ? ts_parallel(workers, work, slabs, error) : work(slabs, 0, error);
