@@ -78,6 +78,13 @@ def test_partial_tops_add_up(ranks, by, sort):
     check_top(ranks, by=by, sort=sort, limit=6)
 
 
+def test_stacks_that_tie_are_ordered_by_their_frames(tmp_path):
+    span = '{"ph":"X","pid":1,"tid":1,"name":"%s","ts":%d,"dur":%d}'
+    spans = [span % ("a", 0, 10), span % ("b", 1, 5), span % ("a b", 20, 5)]
+    (tmp_path / "a.json").write_text("[" + ",".join(spans) + "]")
+    check_top([str(tmp_path / "a.json")], by="stack")
+
+
 def test_self_is_raised_to_zero_only_at_the_end(tmp_path):
     span = '{"ph":"X","pid":1,"tid":1,"name":"%s","ts":%d,"dur":%d}'
     (tmp_path / "a.json").write_text("[" + span % ("p", 0, 100) + "]")

@@ -6,6 +6,7 @@ Sums are Python integers and keys are the trace's own bytes, so nothing is round
 from __future__ import annotations
 
 import heapq
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -80,6 +81,8 @@ def _natural(track: bytes) -> list[tuple[int, int, bytes]]:
 def _order(column: str, value: Any) -> tuple[Any, ...]:
     if value is None:
         return ()
+    if column == "stack":
+        return tuple(json.loads(value))
     return (_natural(value), value) if column == "track" else (value,)
 
 
