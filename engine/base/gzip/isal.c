@@ -19,13 +19,25 @@ struct ts_isal {
 
 #define BIND(member, symbol) (isal->member = (__typeof__(symbol) *)dlsym(isal->library, #symbol))
 
+/* Releases such as 2.32 round the end of a block up to a whole byte, and so lose the start of the
+ * next. They have the same soname, so only a trial tells: an empty block with fixed codes. */
+static bool tells_where_blocks_end(ts_isal *isal) {
+    enum { FIXED_CODES = 2, EMPTY_BLOCK_BITS = 10 };
+    uint8_t zeros[16] = {0}, out[1];
+    ts_cursor input = {.base = zeros, .size = sizeof zeros, .pos = 1};
+    ts_isal_start(isal, (tseek_text){"", 0}, FIXED_CODES, 8);
+    ts_isal_step step = ts_isal_inflate(isal, &input, out, sizeof out);
+    return step.progress == TS_ISAL_BLOCK_ENDS &&
+           8 * input.pos - step.unused_bits == EMPTY_BLOCK_BITS;
+}
+
 ts_isal *ts_isal_open(void) {
     ts_isal *isal = ts_cpu_may_accelerate() ? malloc(sizeof *isal) : NULL;
     if (!isal)
         return NULL;
     isal->library = dlopen("libisal.so.2", RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
     if (isal->library && BIND(init, isal_inflate_init) && BIND(set_dict, isal_inflate_set_dict) &&
-        BIND(inflate, isal_inflate) && BIND(crc, crc32_gzip_refl))
+        BIND(inflate, isal_inflate) && BIND(crc, crc32_gzip_refl) && tells_where_blocks_end(isal))
         return isal;
     ts_isal_close(isal);
     return NULL;

@@ -7,7 +7,7 @@
 
 typedef struct ts_isal ts_isal;
 
-/* NULL if the library is not to be had, or TRACESEEK_PORTABLE is set. */
+/* NULL if the library is missing or unfit, or TRACESEEK_PORTABLE is set. */
 ts_isal *ts_isal_open(void);
 void ts_isal_close(ts_isal *isal); /* accepts NULL */
 
