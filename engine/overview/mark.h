@@ -29,13 +29,16 @@ typedef enum {
     TS_PILE,   /* events that begin together and overlap */
 } ts_mark_form;
 
-/* It has no padding, so that a sorter can take all of it as the key. */
+/* A sorter's key ends before `name`, since ids depend on how the threads of a build ran. */
+enum { TS_MARK_KEY_WORDS = 4 };
+
 typedef struct {
     uint64_t lane;
     int64_t start, end; /* from the start of the trace */
+    uint32_t form;      /* a ts_mark_form */
+    uint32_t part;      /* of the picture, once it is painted: it orders marks that coincide */
     uint32_t name;
     uint32_t lineage; /* a frame: a hash of its name and those of its callers */
-    uint64_t form;    /* a ts_mark_form */
     union {
         uint64_t lead; /* by how much time `name` leads the vote on the mark's name */
         double min;    /* counters; above `max` if no value is a number */

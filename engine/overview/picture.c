@@ -22,12 +22,13 @@ typedef struct {
     ts_counter_order counters;
     TS_ARRAY(part) parts; /* each is painted by itself, so that threads change nothing */
     size_t sketchable;    /* parts that a sketch could stand for */
-    atomic_size_t taken;
+    _Atomic uint32_t taken;
 } painting;
 
 typedef struct {
     painting *shared;
     unsigned number;
+    uint32_t part;        /* being painted */
     uint32_t track, rank; /* of the latest mark */
     tseek_error *error;
 } worker;
@@ -87,6 +88,7 @@ static tseek_status sort_mark(void *context, const ts_mark *mark) {
         self->rank = track.rank;
     }
     ts_mark ranked = *mark;
+    ranked.part = self->part;
     unsigned kind = ts_lane_kind(mark->lane);
     uint32_t level = ts_lane_level(mark->lane);
     ranked.lane =
@@ -103,7 +105,7 @@ static tseek_status paint_part(ts_painter *painter, const part *next) {
 
 static tseek_status paint_parts(void *shared, unsigned number, tseek_error *error) {
     painting *state = shared;
-    worker self = {state, number, TS_NONE, 0, error};
+    worker self = {.shared = state, .number = number, .track = TS_NONE, .error = error};
     ts_painter *painter = ts_painter_open(state->plan, state->selection, number, error);
     if (!painter)
         return ts_fail_memory(error);
@@ -111,9 +113,9 @@ static tseek_status paint_parts(void *shared, unsigned number, tseek_error *erro
     painter->canvas.sink = sort_mark;
     painter->canvas.context = &self;
     tseek_status status = TSEEK_OK;
-    for (size_t next; status >= 0 && (next = state->taken++) < state->parts.count;)
-        status = paint_part(painter, &state->parts.items[next]);
-    state->taken = state->parts.count;
+    while (status >= 0 && (self.part = state->taken++) < state->parts.count)
+        status = paint_part(painter, &state->parts.items[self.part]);
+    state->taken = (uint32_t)state->parts.count;
     ts_painter_close(painter);
     return status;
 }
@@ -132,7 +134,7 @@ static tseek_status paint(painting *state, uint64_t pixels, tseek_error *error) 
     unsigned workers =
         (unsigned)TS_MIN(ts_sweep_workers(state->plan), state->parts.count / PARTS_PER_WORKER + 1);
     ts_sorter_shape shape = {.record_size = sizeof(ts_mark),
-                             .key_words = sizeof(ts_mark) / sizeof(uint64_t),
+                             .key_words = TS_MARK_KEY_WORDS,
                              .writers = workers,
                              .budget = state->plan->trace->request.memory / 2,
                              .folder = state->selection->member->spill_folder};

@@ -12,13 +12,16 @@
 
 enum { WORK_PER_BYTE = 12, CHILD_BYTES_PER_BYTE = 4, FREE_BYTES = 256 };
 enum { FIRST_GRAINS_PER_BLOCK = 12, MOST_MARKS = 1 << 16, LEAST_MARKS = 1 << 11 };
+/* A mark is held about four times over while it is sorted. */
+enum { BYTES_PER_MARK = 4 * sizeof(ts_mark), USUAL_WORKERS = 4 };
 
 typedef struct {
     ts_plan whole;
     ts_index *index;
-    unsigned workers;
+    size_t most_marks; /* of a sketcher */
     ts_pyramid_entry *entries;
-    uint8_t level; /* being sketched */
+    uint32_t *weights; /* of each entry's sketch */
+    uint8_t level;     /* being sketched */
     _Atomic uint32_t taken;
     pthread_mutex_t lock; /* over the sketches */
     ts_store sections[TS_PYRAMID_SECTIONS];
@@ -55,24 +58,25 @@ static tseek_status paint_stored(builder *state, ts_sketcher *sketcher, ts_pyram
     tseek_status status = ts_store_read(&state->sections[TS_PYRAMID_SKETCHES], entry.offset,
                                         sketcher->bytes.data, entry.size, error);
     pthread_mutex_unlock(&state->lock);
-    return status < 0 ? status : ts_paint_sketch(sketcher->painter, sketch);
+    return status < 0 ? status : ts_sketcher_add(sketcher, sketch);
 }
 
 static tseek_status sketch_parent(builder *state, ts_sketcher *sketcher, const ts_node *children,
                                   size_t count, tseek_error *error) {
-    const ts_pyramid_entry *below = &state->entries[ts_pyramid_place(state->index, children)];
-    uint64_t bytes = 0;
+    size_t first = ts_pyramid_place(state->index, children);
+    const ts_pyramid_entry *below = &state->entries[first];
+    uint64_t weight = 0;
     unsigned shift = 0;
     for (size_t i = 0; i < count; i++) {
         if (!below[i].size && children[i].extent.events)
             return TSEEK_OK;
-        bytes += below[i].size;
+        weight += state->weights[first + i];
         shift = TS_MAX(shift, below[i].shift);
     }
     ts_sketcher_begin(sketcher, shift);
     for (size_t i = 0; i < count; i++)
         TS_TRY(paint_stored(state, sketcher, below[i], error));
-    return ts_sketcher_end(sketcher, TS_MAX(bytes / CHILD_BYTES_PER_BYTE, FREE_BYTES));
+    return ts_sketcher_end(sketcher, TS_MAX(weight / CHILD_BYTES_PER_BYTE, FREE_BYTES));
 }
 
 static tseek_status sketch_node(builder *state, ts_sketcher *sketcher, const ts_node *node,
@@ -87,8 +91,10 @@ static tseek_status sketch_node(builder *state, ts_sketcher *sketcher, const ts_
     if (!bytes->size)
         return TSEEK_OK;
     ts_store *sketches = &state->sections[TS_PYRAMID_SKETCHES];
+    size_t place = ts_pyramid_place(state->index, node);
+    state->weights[place] = (uint32_t)sketcher->weight;
     pthread_mutex_lock(&state->lock);
-    state->entries[ts_pyramid_place(state->index, node)] =
+    state->entries[place] =
         (ts_pyramid_entry){sketches->size, (uint32_t)bytes->size, sketcher->shift};
     tseek_status status = ts_store_append(sketches, bytes->data, bytes->size, error);
     pthread_mutex_unlock(&state->lock);
@@ -97,11 +103,9 @@ static tseek_status sketch_node(builder *state, ts_sketcher *sketcher, const ts_
 
 static tseek_status sketch_level(void *shared, unsigned worker, tseek_error *error) {
     builder *state = shared;
-    /* A mark is held about four times over while it is sorted. */
-    size_t room = state->whole.trace->request.memory / 2 / state->workers / (4 * sizeof(ts_mark));
     ts_sketcher sketcher = {
         .painter = ts_painter_open(&state->whole, state->whole.selections, worker, error),
-        .most_marks = TS_MAX(TS_MIN(room, MOST_MARKS), LEAST_MARKS)};
+        .most_marks = state->most_marks};
     tseek_status status = sketcher.painter ? TSEEK_OK : ts_fail_memory(error);
     uint32_t count = state->index->level_size[state->level];
     for (ts_node node = {.level = state->level};
@@ -116,13 +120,20 @@ static tseek_status sketch_level(void *shared, unsigned worker, tseek_error *err
 static tseek_status write_all(builder *state, int file, const char *path, tseek_error *error) {
     const ts_index *index = state->index;
     size_t nodes = (size_t)index->level_first[index->top_level] + 1;
-    if (!(state->entries = calloc(nodes, sizeof *state->entries)))
+    state->entries = calloc(nodes, sizeof *state->entries);
+    state->weights = calloc(nodes, sizeof *state->weights);
+    if (!state->entries || !state->weights)
         return ts_fail_memory(error);
-    state->workers = ts_sweep_workers(&state->whole);
+    /* A sketcher's room shapes its sketches, so the room sets the threads and not the reverse. */
+    size_t room = state->whole.trace->request.memory / 2 / BYTES_PER_MARK;
+    state->most_marks = TS_MAX(TS_MIN(room / USUAL_WORKERS, MOST_MARKS), LEAST_MARKS);
     for (state->level = 1; state->level <= index->top_level; state->level++) {
         state->taken = 0;
-        TS_TRY(ts_parallel(TS_MIN(state->workers, index->level_size[state->level]), sketch_level,
-                           state, error));
+        size_t held = state->most_marks * (state->level == 1 ? 1 : 2);
+        unsigned workers =
+            (unsigned)TS_MIN(ts_sweep_workers(&state->whole), TS_MAX(room / held, 1));
+        TS_TRY(ts_parallel(TS_MIN(workers, index->level_size[state->level]), sketch_level, state,
+                           error));
     }
     /* Sketches of a trace that changed meanwhile must not outlive this question. */
     TS_TRY(ts_inputs_check_quickly(&state->whole.selections->member->inputs, error));
@@ -152,6 +163,7 @@ tseek_status ts_pyramid_write(const ts_plan *plan, const ts_selection *selection
     for (size_t i = 0; i < TS_PYRAMID_SECTIONS; i++)
         ts_store_release(&state.sections[i]);
     free(state.entries);
+    free(state.weights);
     ts_plan_release(&state.whole);
     pthread_mutex_destroy(&state.lock);
     return status;

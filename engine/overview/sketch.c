@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FORM_BITS = 2 };
+enum { FORM_BITS = 2, LANE_WEIGHT = 3 };
 
 /* A crowd's bounds are rounded outwards to an eighth of the grain; other marks stay exact. */
 static unsigned rounding(uint64_t form, unsigned shift) {
@@ -31,11 +31,13 @@ static double take_value(ts_cursor *marks, double base) {
     return value;
 }
 
-static void put_mark(ts_buffer *out, const ts_mark *mark, unsigned shift, ts_mark *before) {
+/* Gives its weight. */
+static size_t put_mark(ts_buffer *out, const ts_mark *mark, unsigned shift, ts_mark *before) {
     unsigned kind = ts_lane_kind(mark->lane), unit = rounding(mark->form, shift);
     uint64_t start = (uint64_t)mark->start >> unit;
     uint64_t end = ((uint64_t)mark->end + ((uint64_t)1 << unit) - 1) >> unit;
     unsigned lead_bit = kind == TS_COUNTER ? 0 : ts_log2(mark->lead);
+    size_t first = out->size;
     ts_put_byte(out, (uint8_t)(lead_bit << FORM_BITS | mark->form));
     ts_put_varint(out, start - ((uint64_t)before->start >> unit));
     ts_put_varint(out, end - start);
@@ -44,11 +46,14 @@ static void put_mark(ts_buffer *out, const ts_mark *mark, unsigned shift, ts_mar
         put_value(out, mark->min, before->max);
         put_value(out, mark->max, mark->min);
         before->max = mark->max;
-        return;
+        return out->size - first;
     }
+    size_t weight = out->size - first + 1;
     ts_put_varint(out, mark->name);
-    if (kind == TS_SAMPLE && mark->form == TS_SINGLE)
-        ts_put_le32(out, mark->lineage);
+    if (kind != TS_SAMPLE || mark->form != TS_SINGLE)
+        return weight;
+    ts_put_le32(out, mark->lineage);
+    return weight + sizeof mark->lineage;
 }
 
 /* Reads over the mark before it. False if it does not lie within the trace's `length`. */
@@ -75,20 +80,23 @@ static TS_ALWAYS_INLINE bool take_mark(ts_cursor *marks, unsigned shift, uint64_
     return start <= length && !marks->overrun;
 }
 
-void ts_sketch_encode(const ts_mark *marks, size_t count, unsigned shift, ts_buffer *out) {
+size_t ts_sketch_encode(const ts_mark *marks, size_t count, unsigned shift, ts_buffer *out) {
     ts_buffer lane = {0};
     ts_mark before = {0};
+    size_t weight = 0;
     for (const ts_mark *mark = marks; mark < marks + count; mark++) {
-        put_mark(&lane, mark, shift, &before);
+        weight += put_mark(&lane, mark, shift, &before);
         if (mark + 1 < marks + count && mark[1].lane == mark->lane)
             continue;
         ts_put_varint(out, mark->lane - before.lane);
         ts_put_text(out, ts_buffer_text(&lane));
+        weight += LANE_WEIGHT;
         lane.size = 0;
         before = (ts_mark){.lane = mark->lane};
     }
     out->failed |= lane.failed;
     ts_buffer_release(&lane);
+    return weight;
 }
 
 static bool is_selected(const ts_judge *judge, uint64_t lane) {

@@ -12,8 +12,9 @@ typedef struct {
     unsigned shift; /* its grain is 2^shift ns, and it serves pixels of at least that */
 } ts_sketch;
 
-/* The marks are in order of lane and start. */
-void ts_sketch_encode(const ts_mark *marks, size_t count, unsigned shift, ts_buffer *out);
+/* The marks are in order of lane and start. Gives the sketch's weight: its size if every id were
+ * small. Ids depend on how the threads of a build ran, so the true size must decide nothing. */
+size_t ts_sketch_encode(const ts_mark *marks, size_t count, unsigned shift, ts_buffer *out);
 /* Paints the lanes that the painter's tracks, kinds and levels select. */
 tseek_status ts_paint_sketch(ts_painter *painter, ts_sketch sketch);
 

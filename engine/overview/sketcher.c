@@ -52,17 +52,21 @@ static void thin_out(ts_sketcher *sketcher, size_t most) {
     }
 }
 
+static tseek_status make_room(ts_sketcher *sketcher) {
+    if (sketcher->marks.count >= sketcher->most_marks) {
+        TS_TRY(sort_marks(sketcher));
+        thin_out(sketcher, sketcher->most_marks / 2);
+    }
+    return TSEEK_OK;
+}
+
 static tseek_status keep_mark(void *context, const ts_mark *mark) {
     ts_sketcher *sketcher = context;
     if (has_given_up(sketcher))
         return TSEEK_OK;
     if (!TS_PUSH(&sketcher->marks, *mark))
         return ts_fail_memory(sketcher->painter->scanner.judge.error);
-    if (sketcher->marks.count == sketcher->most_marks) {
-        TS_TRY(sort_marks(sketcher));
-        thin_out(sketcher, sketcher->most_marks / 2);
-    }
-    return TSEEK_OK;
+    return sketcher->is_adding ? TSEEK_OK : make_room(sketcher);
 }
 
 void ts_sketcher_begin(ts_sketcher *sketcher, unsigned shift) {
@@ -72,17 +76,25 @@ void ts_sketcher_begin(ts_sketcher *sketcher, unsigned shift) {
     set_shift(sketcher, TS_MIN(shift, TS_COARSEST_SKETCH));
 }
 
-tseek_status ts_sketcher_end(ts_sketcher *sketcher, uint64_t most_bytes) {
+tseek_status ts_sketcher_add(ts_sketcher *sketcher, ts_sketch sketch) {
+    sketcher->is_adding = true;
+    TS_TRY(ts_paint_sketch(sketcher->painter, sketch));
+    TS_TRY(ts_canvas_flush(&sketcher->painter->canvas));
+    sketcher->is_adding = false;
+    return make_room(sketcher);
+}
+
+tseek_status ts_sketcher_end(ts_sketcher *sketcher, uint64_t most_weight) {
     TS_TRY(ts_canvas_flush(&sketcher->painter->canvas));
     TS_TRY(sort_marks(sketcher));
-    for (size_t most = most_bytes / TS_LEAST_SKETCH_MARK;; most = sketcher->marks.count - 1) {
+    for (size_t most = most_weight / TS_LEAST_SKETCH_MARK;; most = sketcher->marks.count - 1) {
         thin_out(sketcher, most);
         sketcher->bytes.size = 0;
         if (has_given_up(sketcher))
             return TSEEK_OK;
-        ts_sketch_encode(sketcher->marks.items, sketcher->marks.count, sketcher->shift,
-                         &sketcher->bytes);
-        if (sketcher->bytes.size <= most_bytes)
+        sketcher->weight = ts_sketch_encode(sketcher->marks.items, sketcher->marks.count,
+                                            sketcher->shift, &sketcher->bytes);
+        if (sketcher->weight <= most_weight)
             return ts_buffer_status(&sketcher->bytes, sketcher->painter->scanner.judge.error);
     }
 }

@@ -103,6 +103,39 @@ Test(overview, a_crowd_takes_the_name_with_most_of_its_time) {
                      "0 199000 slow\n5000000 0 alone\n7000000 3000000 long\n");
 }
 
+/* Names get ids as they are met, which threads do in any order. Here they are first met, in one
+ * order or the other, in a crowd that its first event names. After it come instants that coincide.
+ */
+static const char *marks_after_meeting_names(bool backwards, uint64_t pixels) {
+    enum { NAMES = 300, LEAD = 600, INSTANTS = 90000, TOGETHER = 5000, APART = 100000 };
+    ts_buffer records = {0};
+    char name[8];
+    put_span(&records, "first", 0, LEAD);
+    for (unsigned i = 0; i < NAMES; i++) {
+        snprintf(name, sizeof name, "n%03u", backwards ? NAMES - 1 - i : i);
+        put_span(&records, name, LEAD + i, 0);
+    }
+    uint64_t random = 11;
+    for (uint64_t i = 0; i < INSTANTS; i++) {
+        snprintf(name, sizeof name, "n%03u", random_skewed(&random, NAMES));
+        ts_put_format(&records, ",{\"ph\":\"i\",\"name\":\"%s\",\"ts\":%" PRIu64 "}", name,
+                      APART + (i < INSTANTS / 2 ? i / TOGETHER * APART : 20 * i));
+    }
+    listing_request request = {.columns = "kind start dur name",
+                               .question = TSEEK_OVERVIEW,
+                               .threads = backwards ? 4 : 1,
+                               .pixels = pixels};
+    listing got = list_file(json_file(records), request);
+    cr_assert_gt(got.count, 2, "%s", got.messages);
+    return got.rows;
+}
+
+Test(overview, does_not_depend_on_the_ids_of_names_or_on_threads) {
+    for (uint64_t pixels = 20; pixels < 1000; pixels *= 5)
+        cr_expect_str_eq(marks_after_meeting_names(false, pixels),
+                         marks_after_meeting_names(true, pixels));
+}
+
 Test(overview, keeps_a_rare_depth_a_pause_and_a_spike_among_many_events) {
     ts_buffer records = {0};
     for (uint64_t i = 0; i < 80000; i++) {
