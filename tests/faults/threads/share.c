@@ -4,11 +4,12 @@
 #include "tests/support/remove_tree.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { ASKERS = 3, LAST_QUESTION = TSEEK_DECODE, SHORT_ANSWER = 2000 };
+enum { ASKERS = 3, LAST_QUESTION = TSEEK_DECODE, SHORT_ANSWER = 2000, LONG_LISTING = 220000 };
 
 typedef struct {
     pthread_t thread;
@@ -35,6 +36,20 @@ static uint64_t digest_rows(const tseek_result *result, size_t rows, uint64_t di
     return digest;
 }
 
+static uint64_t digest_answer(const tseek_trace *trace, tseek_question question,
+                              const tseek_query *query) {
+    tseek_result *result;
+    tseek_error *error;
+    tseek_status status = tseek_ask(trace, question, query, &result, &error);
+    uint64_t digest = 0;
+    for (size_t rows;
+         status == TSEEK_OK && (status = tseek_next(result, &rows, &error)) == TSEEK_OK;)
+        digest = digest_rows(result, rows, digest);
+    require(status, error);
+    tseek_result_close(result);
+    return digest;
+}
+
 static uint64_t ask(const tseek_trace *trace, tseek_question question) {
     static const char *const any = ".";
     tseek_query query = {.size = sizeof query, .pixels = 2};
@@ -46,16 +61,7 @@ static uint64_t ask(const tseek_trace *trace, tseek_question question) {
     } else if (question == TSEEK_COUNT || question == TSEEK_TOP) {
         query.under = (tseek_strings){&any, 1};
     }
-    tseek_result *result;
-    tseek_error *error;
-    tseek_status status = tseek_ask(trace, question, &query, &result, &error);
-    uint64_t digest = 0;
-    for (size_t rows;
-         status == TSEEK_OK && (status = tseek_next(result, &rows, &error)) == TSEEK_OK;)
-        digest = digest_rows(result, rows, digest);
-    require(status, error);
-    tseek_result_close(result);
-    return digest;
+    return digest_answer(trace, question, &query);
 }
 
 /* Each thread starts together with the others on a question, or just after. */
@@ -116,6 +122,35 @@ static bool share_several(void) {
            tseek_open(paths, 3, &options, &trace, NULL) == TSEEK_OK && share(trace, "several");
 }
 
+typedef struct {
+    pthread_t asker;
+    atomic_bool helped;
+} listing_watch;
+
+static bool note_helper(void *context) {
+    listing_watch *watch = context;
+    if (!pthread_equal(pthread_self(), watch->asker))
+        atomic_store_explicit(&watch->helped, true, memory_order_relaxed); /* hides no race */
+    else if (!atomic_load_explicit(&watch->helped, memory_order_relaxed))
+        usleep(1000); /* or on a busy machine it might take every block itself */
+    return false;
+}
+
+/* Only a long listing opens blocks on other threads. */
+static bool share_long_listing(void) {
+    tseek_trace *trace;
+    if (!specimen_write(GAME, LONG_LISTING, 1) ||
+        specimen_open(GAME, (tseek_options){.threads = 3}, &trace, NULL) != TSEEK_OK)
+        return false;
+    listing_watch watch = {.asker = pthread_self()};
+    tseek_query query = {.size = sizeof query, .cancelled = note_helper, .context = &watch};
+    digest_answer(trace, TSEEK_EVENTS, &query);
+    tseek_close(trace);
+    if (!watch.helped)
+        fputs("no other thread took part in the long listing\n", stderr);
+    return watch.helped;
+}
+
 /* The C library guards its locales with locks that ThreadSanitizer cannot see. */
 const char *__tsan_default_suppressions(void) {
     return "called_from_lib:libc.so";
@@ -126,7 +161,7 @@ int main(void) {
     bool sound = mkdtemp(folder) && chdir(folder) == 0 && unsetenv("TRACESEEK_INDEX_DIR") == 0;
     FOR_EACH_SPECIMEN (kind)
         sound = sound && share_specimen(kind);
-    sound = sound && share_specimen(&crowd) && share_several();
+    sound = sound && share_specimen(&crowd) && share_several() && share_long_listing();
     remove_tree(folder);
     return !sound;
 }
