@@ -1,6 +1,8 @@
 # libtraceseek: engine/, formats/ and index/, compiled once for both the static and shared library.
 set(TRACESEEK_MODULES liblz4 libxxhash zlib expat)
 pkg_check_modules(TRACESEEK_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${TRACESEEK_MODULES})
+# Index files hold XXH3 values, which changed from release to release until this one.
+pkg_check_modules(TRACESEEK_STABLE_HASH REQUIRED libxxhash>=0.8.0)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/engine/*.c ${PROJECT_SOURCE_DIR}/formats/*.c

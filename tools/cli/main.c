@@ -78,7 +78,9 @@ static void occupy_standard_streams(void) {
 
 int main(int argc, char **argv) {
     occupy_standard_streams();
-    unsetenv("POSIXLY_CORRECT"); /* popt would take every word after the trace for a trace */
+    /* With either, popt would take every word after the trace for a trace. */
+    unsetenv("POSIXLY_CORRECT");
+    unsetenv("POSIX_ME_HARDER");
     /* Each question of `batch` frees its buffers; without this, the next faults them in again. */
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
     mallopt(M_MMAP_THRESHOLD, 1 << 20);

@@ -23,6 +23,7 @@ Test(command, what_cannot_be_answered_exits_with_1) {
 
 Test(command, options_may_follow_the_trace_in_any_environment) {
     expect_output("POSIXLY_CORRECT=1 traceseek query game.prof --name ThreadMain --count", "3\n");
+    expect_output("POSIX_ME_HARDER=1 traceseek query game.prof --name ThreadMain --count", "3\n");
 }
 
 Test(command, verify_builds_nothing) {
