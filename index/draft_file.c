@@ -142,10 +142,23 @@ tseek_status ts_draft_file_open(ts_draft_file *draft, const char *final_path, mo
     return outcome == TAKEN ? TSEEK_OK : ts_fail_storage(error, final_path, "create the index");
 }
 
+/* NFS may report a failure after it has renamed the file, and the draft's name may by then be
+ * another builder's. */
+static bool take_final_name(const ts_draft_file *draft) {
+    if (rename(draft->path, draft->final_path) == 0)
+        return true;
+    int cause = errno;
+    struct stat held, named;
+    bool renamed = fstat(draft->file, &held) == 0 && lstat(draft->final_path, &named) == 0 &&
+                   named.st_ino == held.st_ino;
+    errno = cause;
+    return renamed;
+}
+
 tseek_status ts_draft_file_publish(ts_draft_file *draft, tseek_error *error) {
     /* The folder is not synced: an index that a power cut un-names is just built again. */
     if ((TEMP_FAILURE_RETRY(fdatasync(draft->file)) != 0 && errno != EINVAL) ||
-        rename(draft->path, draft->final_path) != 0) {
+        !take_final_name(draft)) {
         tseek_status status = ts_fail_storage(error, draft->final_path, "write the index");
         ts_draft_file_abandon(draft);
         return status;

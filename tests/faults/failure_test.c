@@ -240,6 +240,20 @@ Test(failure, signals_partial_writes_and_network_file_systems_are_none) {
                      SPILLING);
 }
 
+Test(failure, a_file_system_without_shared_mappings_is_none) {
+    subject_make(GAME, SMALL);
+    outcome right = succeed("tracks game.prof");
+    outcome got = run(WITH(.no_shared_mappings = true), "tracks game.prof");
+    expect_right(got, &right);
+}
+
+Test(failure, a_rename_that_fails_after_it_is_done_is_none) {
+    subject_make(GAME, SMALL);
+    conditions given = WITH(.renames_twice = true, .no_nameless_files = true);
+    cr_expect_eq(run(given, "index --force game.prof --index-dir indexes").status, 0);
+    cr_expect_eq(run(given, "tracks game.prof -o tracks.txt").status, 0);
+}
+
 Test(failure, threads_that_cannot_start_are_none) {
     expect_no_effect((fault){THREAD, 1, .lasting = true, .error = EAGAIN}, TOGETHER);
 }

@@ -29,10 +29,12 @@ typedef struct {
     int error; /* that call fails with this errno, or ENOMEM if it allocates; 0: it goes ahead */
     void (*action)(void); /* runs before that call */
 
-    bool stuttering;        /* every other call that may gives EINTR, and the rest move a part */
-    bool no_locks;          /* as on some network file systems */
-    bool no_nameless_files; /* likewise */
-    int64_t clock_grain;    /* file times are multiples of these nanoseconds */
+    bool stuttering;         /* every other call that may gives EINTR, and the rest move a part */
+    bool no_locks;           /* as on some network file systems */
+    bool no_nameless_files;  /* likewise */
+    bool renames_twice;      /* as NFS may, so that a rename is done and yet fails */
+    bool no_shared_mappings; /* as FUSE with direct I/O */
+    int64_t clock_grain;     /* file times are multiples of these nanoseconds */
 } fault;
 
 typedef struct {

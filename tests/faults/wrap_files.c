@@ -93,7 +93,9 @@ static bool naming_fails(const char *name) {
 }
 
 WRAP(rename, int, (const char *from, const char *to)) {
-    return naming_fails(to) ? -1 : __real_rename(from, to);
+    if (naming_fails(to) || __real_rename(from, to) != 0)
+        return -1;
+    return refused(injected.renames_twice, ENOENT) ? -1 : 0;
 }
 
 WRAP(linkat, int, (int from_folder, const char *from, int to_folder, const char *to, int flags)) {

@@ -49,6 +49,10 @@ WRAP(vasprintf, int, (char **text, const char *format, va_list arguments)) {
 }
 
 WRAP(mmap, void *, (void *place, size_t size, int access, int flags, int file, off_t offset)) {
+    if (injected.no_shared_mappings && flags & MAP_SHARED && file >= 0) {
+        errno = ENODEV;
+        return MAP_FAILED;
+    }
     void *bytes =
         call_fails(MAP) ? MAP_FAILED : __real_mmap(place, size, access, flags, file, offset);
     return bytes == MAP_FAILED ? bytes : hold(bytes);

@@ -69,6 +69,17 @@ static int link_as_temporary(staged_file *file) {
     return note_named(file, link_as(file, file->temporary));
 }
 
+/* Gives 0, or an errno value. NFS may report a failure after it has renamed the file. */
+static int rename_to_target(const staged_file *file) {
+    if (rename(file->temporary, file->target) == 0)
+        return 0;
+    int error = errno;
+    struct stat held, named;
+    bool renamed = fstat(file->descriptor, &held) == 0 && lstat(file->target, &named) == 0 &&
+                   named.st_ino == held.st_ino;
+    return renamed ? 0 : error;
+}
+
 int staged_file_publish(staged_file *file) {
     if (TEMP_FAILURE_RETRY(fsync(file->descriptor)) != 0 && errno != EINVAL)
         return errno;
@@ -76,8 +87,10 @@ int staged_file_publish(staged_file *file) {
         return 0;
     /* A link cannot replace a file, but renaming one can. */
     int error = file->named ? 0 : link_as_temporary(file);
-    if (error || rename(file->temporary, file->target) != 0)
-        return error ? error : errno;
+    if (!error)
+        error = rename_to_target(file);
+    if (error)
+        return error;
     file->named = false;
     return 0;
 }

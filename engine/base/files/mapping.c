@@ -104,13 +104,21 @@ void ts_mapping_admit(ts_mapping *mapping, size_t chunk) {
     pthread_mutex_unlock(&residency->lock);
 }
 
+/* FUSE with direct I/O refuses shared mappings. A private one that is only read is as good. */
+static void *map_for_reading(int file, size_t size) {
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0);
+    return bytes == MAP_FAILED && errno == ENODEV
+               ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0)
+               : bytes;
+}
+
 bool ts_mapping_open(ts_mapping *mapping, int file, size_t size, ts_residency *residency) {
     *mapping = (ts_mapping){.size = size, .residency = residency};
     mapping->chunks = calloc((size >> TS_CHUNK_SHIFT) + 2, sizeof *mapping->chunks);
     pthread_mutex_lock(&residency->lock);
     void *bytes = MAP_FAILED;
     if (mapping->chunks && residency->mappings < MOST_MAPPINGS)
-        bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0);
+        bytes = map_for_reading(file, size);
     else
         errno = ENOMEM;
     residency->mappings += bytes != MAP_FAILED;

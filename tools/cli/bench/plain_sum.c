@@ -36,7 +36,7 @@ static void *sum_pieces(void *shared) {
 }
 
 static bool sum_file(int file, size_t size, unsigned threads) {
-    summing job = {.bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0), .size = size};
+    summing job = {.bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0), .size = size};
     if (job.bytes == MAP_FAILED)
         return false;
     pthread_t others[MOST_THREADS];
