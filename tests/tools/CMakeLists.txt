@@ -6,7 +6,10 @@ target_link_libraries(test_tools PRIVATE traceseek_cli PkgConfig::TRACESEEK_TEST
 if(TRACESEEK_SANITIZE)
   target_compile_definitions(test_tools PRIVATE TOOLS_SANITIZED)
 endif()
-add_dependencies(test_tools traceseek traceseek-awkward traceseek-generate)
+add_library(rounding_isal MODULE rounding_isal.c)
+set_target_properties(rounding_isal PROPERTIES OUTPUT_NAME isal SUFFIX .so.2
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/rounding-isal)
+add_dependencies(test_tools rounding_isal traceseek traceseek-awkward traceseek-generate)
 add_test(NAME tools COMMAND test_tools)
 set_tests_properties(tools PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1)
 

@@ -27,6 +27,13 @@ Test(answers, the_record_before_a_window_costs_a_few_blocks) {
                   "1\n1\n");
 }
 
+Test(answers, an_isal_that_rounds_the_ends_of_blocks_is_not_used) {
+    expect_output("traceseek-generate kineto a.json --events 10k; gzip -k a.json;"
+                  "export LD_LIBRARY_PATH='" TOOLS_BUILD_DIR "/rounding-isal';"
+                  "traceseek query a.json.gz --count | cmp - <(traceseek query a.json --count)",
+                  "");
+}
+
 Test(answers, a_slice_may_be_gzipped) {
     expect_output("traceseek slice game.prof -o a.json; traceseek slice game.prof -o a.json.gz;"
                   "gzip -dc a.json.gz | cmp - a.json; for trace in game.prof a.json.gz; do"
