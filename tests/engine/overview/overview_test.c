@@ -1,6 +1,7 @@
 #include "tests/engine/overview/oracle.h"
 
 #include "bench/generate/generate.h"
+#include "engine/overview/sketch.h"
 #include "tests/formats/symbian_pi/files.h"
 
 #include <inttypes.h>
@@ -104,36 +105,45 @@ Test(overview, a_crowd_takes_the_name_with_most_of_its_time) {
 }
 
 /* Names get ids as they are met, which threads do in any order. Here they are first met, in one
- * order or the other, in a crowd that its first event names. After it come instants that coincide.
- */
-static const char *marks_after_meeting_names(bool backwards, uint64_t pixels) {
-    enum { NAMES = 300, LEAD = 600, INSTANTS = 90000, TOGETHER = 5000, APART = 100000 };
+ * order or the other, in a crowd that its first event names. Then many instants coincide. */
+static const char *marks_after_meeting_names(bool backwards) {
+    enum { NAMES = 300, LEAD = 600, INSTANTS = 270000 };
     ts_buffer records = {0};
     char name[8];
     put_span(&records, "first", 0, LEAD);
     for (unsigned i = 0; i < NAMES; i++) {
-        snprintf(name, sizeof name, "n%03u", backwards ? NAMES - 1 - i : i);
+        snprintf(name, sizeof name, "n%u", backwards ? NAMES - 1 - i : i);
         put_span(&records, name, LEAD + i, 0);
     }
     uint64_t random = 11;
     for (uint64_t i = 0; i < INSTANTS; i++) {
-        snprintf(name, sizeof name, "n%03u", random_skewed(&random, NAMES));
-        ts_put_format(&records, ",{\"ph\":\"i\",\"name\":\"%s\",\"ts\":%" PRIu64 "}", name,
-                      APART + (i < INSTANTS / 2 ? i / TOGETHER * APART : 20 * i));
+        ts_put_format(&records, ",{\"ph\":\"i\",\"name\":\"n%u\",\"ts\":1000000}",
+                      (unsigned)random_below(&random, 100));
     }
     listing_request request = {.columns = "kind start dur name",
                                .question = TSEEK_OVERVIEW,
                                .threads = backwards ? 4 : 1,
-                               .pixels = pixels};
+                               .pixels = 1000}; /* so many that no sketches are made */
     listing got = list_file(json_file(records), request);
-    cr_assert_gt(got.count, 2, "%s", got.messages);
+    cr_assert_gt(got.count, 1, "%s", got.messages);
     return got.rows;
 }
 
-Test(overview, does_not_depend_on_the_ids_of_names_or_on_threads) {
-    for (uint64_t pixels = 20; pixels < 1000; pixels *= 5)
-        cr_expect_str_eq(marks_after_meeting_names(false, pixels),
-                         marks_after_meeting_names(true, pixels));
+Test(overview, marks_that_coincide_vote_in_an_order_that_ids_do_not_change) {
+    cr_expect_str_eq(marks_after_meeting_names(false), marks_after_meeting_names(true));
+}
+
+Test(overview, the_weight_of_a_sketch_does_not_depend_on_ids) {
+    ts_buffer bytes[2] = {0};
+    size_t weights[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t id = 1 + 70000 * i;
+        const ts_mark marks[] = {{.lane = ts_lane(id, TS_SPAN, 0), .end = 9, .name = id},
+                                 {.lane = ts_lane(id, TS_COUNTER, id), .name = id}};
+        weights[i] = ts_sketch_encode(marks, TS_COUNT_OF(marks), 0, &bytes[i]);
+    }
+    cr_expect_lt(keep(bytes[0]).size, keep(bytes[1]).size);
+    cr_expect_eq(weights[0], weights[1]);
 }
 
 Test(overview, keeps_a_rare_depth_a_pause_and_a_spike_among_many_events) {
