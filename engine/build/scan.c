@@ -201,7 +201,8 @@ void ts_scan_rank(ts_scan *scan, int64_t rank) {
 /* Tracks and frames never go to disk. TS_MAX_TRACKS with ordinary labels fit the default memory. */
 static tseek_status spend_on(ts_scan *scan, const char *what, size_t bytes, tseek_error *error) {
     size_t memory = TS_MAX(scan->job.memory, scan->job.trace->request.memory);
-    if ((scan->table_bytes += bytes) <= TS_MAX(memory / 8 * 5, LEAST_TABLE_MEMORY))
+    scan->table_bytes += bytes;
+    if (scan->table_bytes <= TS_MAX(memory / 8 * 5, LEAST_TABLE_MEMORY))
         return TSEEK_OK;
     return ts_fail(error, TSEEK_E_LIMIT, "its %s do not fit the memory limit; raise --memory",
                    what);
