@@ -92,6 +92,7 @@ need_python() {
     python_environment build-python "dask-core $both" "dask $both"
 }
 
+# CMake would keep the headers of any Python that it found before.
 configure_release_with_python() {
-    configure_release "-DPython_EXECUTABLE=$PWD/build-python/bin/python"
+    configure_release -U '_Python_*' "-DPython_EXECUTABLE=$PWD/build-python/bin/python"
 }
