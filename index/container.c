@@ -103,7 +103,10 @@ tseek_status ts_container_open(ts_container *container, const char *path, ts_res
     if (file < 0)
         return ts_fail(error, TSEEK_E_INDEX, "there is no index");
     tseek_status status = map_file(container, file, path, residency, error);
-    close(file);
+    container->file = file;
+    container->has_file = status >= 0 && ts_residency_claim_descriptor(residency);
+    if (!container->has_file)
+        close(file);
     if (status < 0)
         ts_container_close(container);
     return status;
@@ -111,7 +114,7 @@ tseek_status ts_container_open(ts_container *container, const char *path, ts_res
 
 bool ts_container_was_overwritten(const ts_container *container, const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if ((container->has_file ? fstat(container->file, &status) : stat(path, &status)) != 0)
         return false;
     ts_stamp now = ts_stamp_of(&status);
     const ts_stamp *then = &container->stamp;
@@ -121,6 +124,10 @@ bool ts_container_was_overwritten(const ts_container *container, const char *pat
 }
 
 void ts_container_close(ts_container *container) {
+    if (container->has_file) {
+        close(container->file);
+        ts_residency_return_descriptor(container->mapping.residency);
+    }
     ts_mapping_close(&container->mapping);
     free((void *)container->checked);
     *container = (ts_container){0};

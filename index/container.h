@@ -24,6 +24,8 @@ typedef struct {
     uint64_t content_size; /* the checksums follow */
     ts_stamp stamp;
     uint32_t sections;
+    bool has_file; /* open, which makes it quicker to watch */
+    int file;
     atomic_bool damaged;       /* a checksum has failed */
     _Atomic uint64_t *checked; /* a bit per page */
 } ts_container;

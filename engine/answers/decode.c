@@ -9,26 +9,31 @@ typedef struct {
     _Atomic uint64_t events, checksum;
 } decoding;
 
-#define SUM_COLUMN(column)                                                                         \
-    for (size_t row = 0; row < batch->count; row++)                                                \
-    sum += (uint64_t)batch->column[row]
+/* In the column's own width, where vectors hold the most. */
+#define SUM_COLUMN(column, type)                                                                   \
+    do {                                                                                           \
+        type own = 0;                                                                              \
+        for (size_t row = 0; row < batch->count; row++)                                            \
+            own += (type)batch->column[row];                                                       \
+        sum += own;                                                                                \
+    } while (0)
 
 static TS_ALWAYS_INLINE uint64_t sum_fields(const ts_batch *batch) {
     uint64_t sum = 0;
-    SUM_COLUMN(start);
-    SUM_COLUMN(end);
-    SUM_COLUMN(name);
-    SUM_COLUMN(kind);
+    SUM_COLUMN(start, uint64_t);
+    SUM_COLUMN(end, uint64_t);
+    SUM_COLUMN(name, uint32_t);
+    SUM_COLUMN(kind, uint8_t);
     if (batch->columns & TS_HAS_TRACK)
-        SUM_COLUMN(track);
+        SUM_COLUMN(track, uint32_t);
     if (batch->columns & TS_HAS_TREE)
-        SUM_COLUMN(depth);
+        SUM_COLUMN(depth, uint16_t);
     if (batch->columns & TS_HAS_CAT)
-        SUM_COLUMN(cat);
+        SUM_COLUMN(cat, uint32_t);
     if (batch->columns & TS_HAS_CALLERS)
-        SUM_COLUMN(callers);
+        SUM_COLUMN(callers, uint32_t);
     if (batch->columns & TS_HAS_VALUE)
-        SUM_COLUMN(value);
+        SUM_COLUMN(value, uint64_t);
     return sum;
 }
 
@@ -38,12 +43,13 @@ TS_AVX2 static uint64_t sum_fields_avx2(const ts_batch *batch) {
 
 static tseek_status consume(void *context, ts_scanner *scanner, const ts_node *node) {
     decoding *state = context;
-    TS_TRY(ts_scanner_decode(scanner, node->position, TS_HAS_TREE | TS_HAS_VALUE));
+    TS_TRY(
+        ts_scanner_decode(scanner, node->position, TS_HAS_TREE | TS_DEPTHS_ALONE | TS_HAS_VALUE));
     const ts_batch *batch = &scanner->decoder.batch;
     uint64_t sum = batch->count;
     if (batch->columns & TS_HAS_REPEAT) {
         sum = 0;
-        SUM_COLUMN(repeat);
+        SUM_COLUMN(repeat, uint64_t);
     }
     state->events += sum;
     state->checksum += scanner->decoder.reading.avx2 ? sum_fields_avx2(batch) : sum_fields(batch);

@@ -48,6 +48,8 @@ tseek_status ts_scanner_decode(ts_scanner *scanner, uint32_t block, unsigned wan
 tseek_status ts_scanner_select(ts_scanner *scanner, uint32_t block, unsigned wanted) {
     const ts_plan *plan = scanner->judge.plan;
     ts_reading *reading = &scanner->decoder.reading;
+    if (plan->under.count || scanner->judge.selection->follow)
+        wanted &= ~(unsigned)TS_DEPTHS_ALONE;
     if (scanner->judge.selection->follow) {
         wanted |= TS_HAS_PLACE;
     } else {

@@ -9,7 +9,7 @@ typedef struct {
     easy_capture capture;
     easy_list list;
     ts_batch *batch;
-    uintptr_t records;  /* their address; blocks are mostly decoded from the last to the first */
+    easy_linking linking;
     bool any_backwards; /* a row ends before it starts */
 } decoding;
 
@@ -45,7 +45,7 @@ static tseek_status decode_records(decoding *job, const ts_block *block) {
     ts_cursor bytes;
     TS_TRY(ts_view(job->reading, BLOCK_SLOT, 0, block->offset, block->size, &bytes));
     easy_tick_range range = ts_easy_ticks_after(&job->capture, job->capture.begin);
-    job->records = (uintptr_t)bytes.base;
+    job->linking.upcoming = (uintptr_t)bytes.base; /* blocks mostly come from last to first */
     /* Vectors pay only where few records are longer than plain ones. */
     bool in_long_runs = job->reading->avx2 && block->size < block->rows * (EASY_PLAIN_SIZE + 0.5);
     while (batch->count < block->rows) {
@@ -111,7 +111,7 @@ static tseek_status decode_whole(decoding *job, const ts_block *block, ts_cursor
     if (!(job->batch->columns & TS_HAS_TREE))
         return TSEEK_OK;
     TS_TRY(decode_chain(job, block->offset, ancestors, &job->batch->ancestors));
-    if (!ts_easy_link(job->batch, job->reading->avx2, job->records))
+    if (!ts_easy_link(job->batch, job->linking))
         return ts_fail_at(job->reading, TSEEK_E_LIMIT, 0, block->offset,
                           "blocks nest deeper than the limit of %d", TS_MAX_DEPTH);
     return TSEEK_OK;
@@ -157,7 +157,10 @@ tseek_status ts_easy_decode(ts_reading *reading, const ts_block *block, unsigned
     decoding job = {
         .reading = reading, .list = has_early ? EASY_RECORDS : (easy_list)form, .batch = batch};
     TS_TRY(ts_easy_restore(reading, &job.capture));
-    /* Strings and arrays are found again by their place. */
+    job.linking = (easy_linking){reading->avx2, wanted & TS_DEPTHS_ALONE, 0};
+    /* No value is as short as a plain record. Strings and arrays are found again by their place. */
+    if (job.list == EASY_RECORDS && block->size == (uint64_t)block->rows * EASY_PLAIN_SIZE)
+        wanted &= ~(unsigned)TS_HAS_VALUE;
     batch->columns = wanted & TS_HAS_VALUE ? TS_HAS_VALUE | TS_HAS_PLACE : wanted & TS_HAS_PLACE;
     if (job.list == EASY_RECORDS && wanted & TS_HAS_TREE) {
         batch->columns |= TS_HAS_TREE;

@@ -1,8 +1,7 @@
 /* Depths and parents within a block, by the rule in nesting.c. */
 #include "formats/easy_profiler/link_avx2.h"
-#include "formats/easy_profiler/nesting.h"
 
-bool ts_easy_link(ts_batch *batch, bool avx2, uintptr_t upcoming) {
+bool ts_easy_link(ts_batch *batch, easy_linking how) {
     uint32_t count = (uint32_t)batch->count, root = count + (uint32_t)batch->ancestors;
     int64_t *start = batch->start;
     const int64_t *end = batch->end;
@@ -15,8 +14,8 @@ bool ts_easy_link(ts_batch *batch, bool avx2, uintptr_t upcoming) {
         parent[row] = row + 1;
         depth[row] = (uint16_t)(root - 1 - row);
     }
-    bool linked = !count || (avx2 && ts_easy_link_avx2(batch, upcoming));
-    for (uint32_t row = linked ? 0 : count - 1; row--;) {
+    uint32_t linked = count && how.avx2 && ts_easy_link_avx2(batch, how) ? count - 1 : 0;
+    for (uint32_t row = linked || !count ? 0 : count - 1; row--;) {
         uint32_t above = row + 1;
         if (start[above] >= end[row])
             do
@@ -26,7 +25,7 @@ bool ts_easy_link(ts_batch *batch, bool avx2, uintptr_t upcoming) {
         depth[row] = (uint16_t)(depth[above] + 1);
     }
     uint32_t wrapped = 0;
-    for (uint32_t row = 0; row < root; row++) {
+    for (uint32_t row = linked; row < root; row++) {
         wrapped |= (depth[row] == 0) & (parent[row] != root);
         parent[row] = parent[row] == root ? TS_NONE : parent[row];
     }

@@ -72,9 +72,9 @@ TS_AVX2 static bool levels_fit(const ts_batch *batch, bool more_above, bool *exa
 
 /* Levels are read ahead of the stores that they address, since some processors hold back every load
  * until all earlier stores have an address. */
-TS_AVX2 static void find_parents(ts_batch *batch, uint32_t top) {
-    uint32_t open[1 + LEVELS]; /* `top`, then the row at each level */
-    for (uint32_t i = 0; i <= LEVELS; i++)
+TS_AVX2 static void find_parents(ts_batch *batch, uint32_t top, uint32_t outermost) {
+    uint32_t open[1 + LEVELS] = {outermost}; /* then the row at each level */
+    for (uint32_t i = 1; i <= LEVELS; i++)
         open[i] = top - i;
     uint32_t *parent = batch->parent;
     const uint16_t *level = batch->depth;
@@ -94,8 +94,9 @@ TS_AVX2 static void find_parents(ts_batch *batch, uint32_t top) {
 
 static bool parents_start_first(const ts_batch *batch, size_t first, size_t end) {
     bool right = true;
+    size_t root = batch->count + batch->ancestors;
     for (size_t row = first; row < end; row++)
-        right &= batch->start[batch->parent[row]] <= batch->start[row];
+        right &= batch->start[TS_MIN(batch->parent[row], root)] <= batch->start[row];
     return right;
 }
 
@@ -116,25 +117,25 @@ TS_AVX2 static bool find_levels(ts_batch *batch, uint32_t top, uintptr_t upcomin
     return true;
 }
 
-TS_AVX2 bool ts_easy_link_avx2(ts_batch *batch, uintptr_t upcoming) {
+TS_AVX2 bool ts_easy_link_avx2(ts_batch *batch, easy_linking how) {
     uint32_t last = (uint32_t)batch->count - 1, root = last + 1 + (uint32_t)batch->ancestors;
     uint32_t top = TS_MIN(root, last + LEVELS / 2); /* it and those above stay out of the lanes */
     uint16_t *depth = batch->depth, above = (uint16_t)(root - top);
     bool exact;
     if (root > UINT16_MAX - LEVELS || batch->end[last] < batch->end[0] ||
-        !parents_start_first(batch, last, root) || !find_levels(batch, top, upcoming, &exact))
+        !parents_start_first(batch, last, root) || !find_levels(batch, top, how.upcoming, &exact))
         return false;
     depth[last] -= above;
     bool fit = levels_fit(batch, above, &exact);
-    if (fit)
-        find_parents(batch, top);
+    if (fit && !(exact && how.depths_alone))
+        find_parents(batch, top, above ? top : TS_NONE);
     for (size_t row = above ? 0 : last + 1; row <= last; row++)
         depth[row] += above;
     return fit && (exact || parents_start_first(batch, 0, last));
 }
 #else
-bool ts_easy_link_avx2(ts_batch *batch, uintptr_t upcoming) {
-    (void)batch, (void)upcoming;
+bool ts_easy_link_avx2(ts_batch *batch, easy_linking how) {
+    (void)batch, (void)how;
     return false;
 }
 #endif

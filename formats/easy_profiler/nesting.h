@@ -41,9 +41,13 @@ tseek_status ts_easy_nesting_end_block(easy_nesting *nesting, tseek_error *error
 tseek_status ts_easy_nesting_declare(easy_nesting *nesting, ts_scan *scan, ts_reading *reading);
 void ts_easy_nesting_release(easy_nesting *nesting);
 
+typedef struct {
+    bool avx2, depths_alone;
+    uintptr_t upcoming; /* the records before this address are worth fetching meanwhile */
+} easy_linking;
+
 /* Fills in the tree of a batch whose ends are as the file has them, and whose ancestors enclose its
- * last row, innermost first. It needs one spare row. False if it nests too deeply. `upcoming` is as
- * in link_avx2.h. */
-bool ts_easy_link(ts_batch *batch, bool avx2, uintptr_t upcoming);
+ * last row, innermost first. It needs one spare row. False if it nests too deeply. */
+bool ts_easy_link(ts_batch *batch, easy_linking how);
 
 #endif

@@ -44,6 +44,9 @@ enum {
     TS_HAS_VALUE = 1 << 7,   /* no value and no traits */
 };
 
+/* Among wanted columns, says that `parent` will not be read, so a decoder may leave it unset. */
+enum { TS_DEPTHS_ALONE = 1 << 8 };
+
 /* Rows [0, count) are the events, in any order. With TS_HAS_TREE, `ancestors` more rows follow:
  * the events of other blocks that enclose these, up to depth 0. So a block alone tells each
  * event's whole ancestry. */

@@ -8,7 +8,7 @@
 enum {
     QUEUE_SIZE = 1024,
     MOST_MAPPINGS = 20000, /* a process may have 65,530, and the host program needs some */
-    MOST_DESCRIPTORS = 8,
+    MOST_DESCRIPTORS = 16,
     DROPS_PER_SWEEP = 512,
     /* A chunk that returns this often is one of more places being read in turn than the budget has
      * chunks. Each read would then cost a page fault, so the budget grows, up to a ceiling. */
@@ -52,6 +52,12 @@ bool ts_residency_claim_descriptor(ts_residency *residency) {
     residency->descriptors += granted;
     pthread_mutex_unlock(&residency->lock);
     return granted;
+}
+
+void ts_residency_return_descriptor(ts_residency *residency) {
+    pthread_mutex_lock(&residency->lock);
+    residency->descriptors--;
+    pthread_mutex_unlock(&residency->lock);
 }
 
 /* Gives the chunk's size, and where it begins in its mapping. */

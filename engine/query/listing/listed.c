@@ -16,7 +16,7 @@ int ts_listed_compare(const ts_listed *a, const ts_listed *b) {
 }
 
 tseek_status ts_list_block(ts_scanner *scanner, uint32_t block, ts_listed_rows *rows) {
-    TS_TRY(ts_scanner_select(scanner, block, TS_LISTED_COLUMNS));
+    TS_TRY(ts_scanner_select(scanner, block, TS_LISTED_COLUMNS | TS_DEPTHS_ALONE));
     const ts_batch batch = scanner->decoder.batch;
     const ts_selection *selection = scanner->judge.selection;
     const uint8_t *keep = scanner->keep.items, *keep_end = keep + batch.count;

@@ -57,12 +57,15 @@ Test(easy_vectors, trees_are_the_same_with_ties_overlaps_and_long_spans) {
         make_calls(&plain, seed);
         make_calls(&vector, seed);
         size_t rows = plain.count + plain.ancestors;
-        if (!ts_easy_link(&plain, false, 0) || !ts_easy_link(&vector, true, 0) ||
+        if (!ts_easy_link(&plain, (easy_linking){0}) ||
+            !ts_easy_link(&vector, (easy_linking){.avx2 = true, .depths_alone = true}) ||
+            memcmp(plain.depth, vector.depth, rows * sizeof *plain.depth) != 0 ||
+            !ts_easy_link(&vector, (easy_linking){.avx2 = true}) ||
             memcmp(plain.parent, vector.parent, rows * sizeof *plain.parent) != 0 ||
             memcmp(plain.depth, vector.depth, rows * sizeof *plain.depth) != 0)
             cr_assert_fail("seed %d", (int)seed);
         vector.parent[rows - 1] = (uint32_t)rows;
-        by_vectors += ts_easy_link_avx2(&vector, 0);
+        by_vectors += ts_easy_link_avx2(&vector, (easy_linking){0});
     }
     cr_expect(by_vectors > TRIES / 10 && by_vectors < TRIES * 9 / 10, "%u", by_vectors);
     ts_batch_release(&plain);
