@@ -70,7 +70,7 @@ static bool read_extent(const ts_index *index, const uint8_t *entry, ts_extent *
                         uint64_t *link) {
     *extent = (ts_extent){
         .start = (int64_t)ts_le64(entry), .end = (int64_t)ts_le64(entry + 8), .kinds = entry[23]};
-    *link = ts_load_le(entry + 16, 7);
+    *link = ts_le64(entry + 16) << 8 >> 8;
     const ts_extent *whole = &index->facts.extent;
     return extent->start > extent->end ||
            (extent->start >= whole->start && extent->end <= whole->end);

@@ -84,24 +84,47 @@ static bool holds_record(const ts_cursor *bytes) {
     return left >= 2 && left >= 2u + ts_le16(bytes->base + bytes->pos);
 }
 
+/* Reads the record at `offset`, from `nearby` if that is positioned at it. */
+static tseek_status read_lone_record(decoding *job, uint64_t offset, ts_cursor *nearby,
+                                     easy_record *record) {
+    enum { NEARBY = 1024 }; /* the inner records of a chain lie close together */
+    if (!holds_record(nearby))
+        TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, NEARBY, nearby));
+    if (!holds_record(nearby))
+        TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, EASY_MOST_SIZE, nearby));
+    if (ts_easy_read(&job->capture, EASY_RECORDS, nearby->base + nearby->pos,
+                     ts_cursor_left(nearby), record) != EASY_KEPT)
+        return ts_fail_index(job->reading->error);
+    return record->name == TS_NONE ? ts_name(job->reading, record->text, &record->name) : TSEEK_OK;
+}
+
+/* Neighbouring blocks share their outer ancestors, which lie far away. */
+typedef struct {
+    uint64_t offset; /* 0 if there is none */
+    easy_record record;
+} remembered;
+
+enum { REMEMBERED = 31 };
+
 /* Appends records that each enclose the one before, counting them in *rows. */
 static tseek_status decode_chain(decoding *job, uint64_t offset, ts_cursor steps, size_t *rows) {
-    enum { NEARBY = 1024 }; /* the inner ones lie close together, and share a view */
-    ts_cursor bytes = {0};
+    ts_reading *reading = job->reading;
+    if (!reading->scratch && !(reading->scratch = calloc(REMEMBERED, sizeof(remembered))))
+        return ts_fail_memory(reading->error);
+    ts_cursor nearby = {0};
     for (ts_batch *batch = job->batch; ts_cursor_left(&steps); ++*rows) {
         uint64_t step = ts_take_varint(&steps);
         offset += step;
-        bytes.pos += TS_MIN(step, ts_cursor_left(&bytes));
-        if (!holds_record(&bytes))
-            TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, NEARBY, &bytes));
-        if (!holds_record(&bytes))
-            TS_TRY(ts_view(job->reading, ANCESTOR_SLOT, 0, offset, EASY_MOST_SIZE, &bytes));
-        easy_record record;
-        if (steps.overrun || batch->count + batch->ancestors + 1 >= batch->capacity ||
-            ts_easy_read(&job->capture, EASY_RECORDS, bytes.base + bytes.pos,
-                         ts_cursor_left(&bytes), &record) != EASY_KEPT)
-            return ts_fail_index(job->reading->error);
-        TS_TRY(put_row(job, batch->count + batch->ancestors, offset, &record));
+        nearby.pos += TS_MIN(step, ts_cursor_left(&nearby));
+        if (steps.overrun || !offset || batch->count + batch->ancestors + 1 >= batch->capacity)
+            return ts_fail_index(reading->error);
+        remembered *known = (remembered *)reading->scratch + offset % REMEMBERED;
+        if (known->offset != offset) {
+            known->offset = 0;
+            TS_TRY(read_lone_record(job, offset, &nearby, &known->record));
+            known->offset = offset;
+        }
+        TS_TRY(put_row(job, batch->count + batch->ancestors, offset, &known->record));
     }
     return TSEEK_OK;
 }
