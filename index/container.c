@@ -104,7 +104,7 @@ tseek_status ts_container_open(ts_container *container, const char *path, ts_res
         return ts_fail(error, TSEEK_E_INDEX, "there is no index");
     tseek_status status = map_file(container, file, path, residency, error);
     container->file = file;
-    container->has_file = status >= 0 && ts_residency_claim_descriptor(residency);
+    container->has_file = status >= 0 && ts_may_stay_open(file);
     if (!container->has_file)
         close(file);
     if (status < 0)
@@ -124,10 +124,8 @@ bool ts_container_was_overwritten(const ts_container *container, const char *pat
 }
 
 void ts_container_close(ts_container *container) {
-    if (container->has_file) {
+    if (container->has_file)
         close(container->file);
-        ts_residency_return_descriptor(container->mapping.residency);
-    }
     ts_mapping_close(&container->mapping);
     free((void *)container->checked);
     *container = (ts_container){0};

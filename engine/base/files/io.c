@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 int ts_open(const char *path, int flags, mode_t mode) {
@@ -20,6 +21,12 @@ static bool advance(ssize_t moved, size_t *done, int errno_at_end) {
     else if (moved == 0)
         errno = errno_at_end;
     return moved > 0 || errno == EINTR;
+}
+
+/* A new descriptor is the lowest that is free, so its number tells how many are in use. */
+bool ts_may_stay_open(int file) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)file < TS_MIN(limit.rlim_cur / 8, 128);
 }
 
 bool ts_read_at(int file, uint64_t offset, void *bytes, size_t size) {

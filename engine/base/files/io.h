@@ -8,6 +8,8 @@
 
 /* As open(), with O_CLOEXEC. Never waits for the other end of a pipe. */
 int ts_open(const char *path, int flags, mode_t mode);
+/* Whether the process has so few files open that this one may stay open, to save time later. */
+bool ts_may_stay_open(int file);
 /* A file that ends early gives ENODATA. */
 bool ts_read_at(int file, uint64_t offset, void *bytes, size_t size);
 bool ts_write_at(int file, uint64_t offset, const void *bytes, size_t size);

@@ -8,7 +8,6 @@
 enum {
     QUEUE_SIZE = 1024,
     MOST_MAPPINGS = 20000, /* a process may have 65,530, and the host program needs some */
-    MOST_DESCRIPTORS = 16,
     DROPS_PER_SWEEP = 512,
     /* A chunk that returns this often is one of more places being read in turn than the budget has
      * chunks. Each read would then cost a page fault, so the budget grows, up to a ceiling. */
@@ -23,7 +22,7 @@ typedef struct {
 
 struct ts_residency {
     pthread_mutex_t lock;
-    size_t budget, ceiling, held, mappings, descriptors;
+    size_t budget, ceiling, held, mappings;
     size_t oldest, next; /* positions in the queue, which only grow */
     resident_chunk queue[QUEUE_SIZE];
 };
@@ -34,7 +33,6 @@ ts_residency *ts_residency_open(size_t budget) {
         return NULL;
     pthread_mutex_init(&residency->lock, NULL);
     residency->budget = TS_MAX(budget, (size_t)4 << TS_CHUNK_SHIFT);
-    residency->descriptors = 0;
     residency->ceiling = TS_MAX(2 * budget, (size_t)LEAST_CEILING_CHUNKS << TS_CHUNK_SHIFT);
     residency->held = residency->mappings = residency->oldest = residency->next = 0;
     return residency;
@@ -44,20 +42,6 @@ void ts_residency_close(ts_residency *residency) {
     if (residency)
         pthread_mutex_destroy(&residency->lock);
     free(residency);
-}
-
-bool ts_residency_claim_descriptor(ts_residency *residency) {
-    pthread_mutex_lock(&residency->lock);
-    bool granted = residency->descriptors < MOST_DESCRIPTORS;
-    residency->descriptors += granted;
-    pthread_mutex_unlock(&residency->lock);
-    return granted;
-}
-
-void ts_residency_return_descriptor(ts_residency *residency) {
-    pthread_mutex_lock(&residency->lock);
-    residency->descriptors--;
-    pthread_mutex_unlock(&residency->lock);
 }
 
 /* Gives the chunk's size, and where it begins in its mapping. */

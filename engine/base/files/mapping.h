@@ -13,9 +13,6 @@ typedef struct ts_residency ts_residency;
 
 ts_residency *ts_residency_open(size_t budget);   /* NULL if memory ran out */
 void ts_residency_close(ts_residency *residency); /* after its mappings; accepts NULL */
-/* Whether one more file may be kept open. Few may: traces can have more than a process may open. */
-bool ts_residency_claim_descriptor(ts_residency *residency);
-void ts_residency_return_descriptor(ts_residency *residency);
 
 enum { TS_CHUNK_SHIFT = 21 }; /* one page fault never maps past a 2 MiB boundary */
 

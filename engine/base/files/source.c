@@ -20,6 +20,8 @@
 
 #define MOST_FETCHED (128 * TS_KIB)
 
+enum { NOT_OPENED = -1, NOT_KEPT = -2 };
+
 typedef enum { UNREAD, MAPPED, UNMAPPABLE } source_state;
 
 struct ts_source {
@@ -28,7 +30,7 @@ struct ts_source {
     pthread_mutex_t lock; /* over the step out of UNREAD, and the opening of `file` */
     _Atomic source_state state;
     atomic_bool bulk;
-    atomic_int file; /* kept for ts_source_fetch(), or -1 */
+    atomic_int file; /* kept open for ts_source_fetch(), or negative */
     ts_mapping mapping;
     ts_gzip *gzip;
     const char *shown;
@@ -42,7 +44,7 @@ tseek_status ts_source_open(ts_path path, const ts_stamp *stamp, ts_residency *r
     if (!source)
         return ts_fail_memory(error);
     source->stamp = *stamp;
-    source->file = -1;
+    source->file = NOT_OPENED;
     source->residency = residency;
     pthread_mutex_init(&source->lock, NULL);
     memcpy(source->path, path.full, path_size);
@@ -210,19 +212,21 @@ tseek_status ts_source_view(ts_source *source, uint64_t offset, size_t size, ts_
 }
 
 static tseek_status keep_open(ts_source *source, tseek_error *error) {
-    if (source->file >= 0 || !ts_residency_claim_descriptor(source->residency))
+    if (source->file != NOT_OPENED)
         return TSEEK_OK;
     int file;
     TS_TRY(open_unchanged(source, &file, error));
     posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);
-    source->file = file;
+    source->file = ts_may_stay_open(file) ? file : NOT_KEPT;
+    if (source->file == NOT_KEPT)
+        close(file);
     return TSEEK_OK;
 }
 
 tseek_status ts_source_fetch(ts_source *source, uint64_t offset, size_t size, ts_buffer *spare,
                              ts_cursor *view, tseek_error *error) {
     bool suits = !source->gzip && offset < source->stamp.size && size && size <= MOST_FETCHED;
-    if (suits && TS_UNLIKELY(source->file < 0)) {
+    if (suits && TS_UNLIKELY(source->file == NOT_OPENED)) {
         pthread_mutex_lock(&source->lock);
         tseek_status status = keep_open(source, error);
         pthread_mutex_unlock(&source->lock);
