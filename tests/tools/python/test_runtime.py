@@ -16,6 +16,9 @@ from support import building_elsewhere, generate
 
 import traceseek
 
+# One trace named many times makes a long answer cheaply.
+pytestmark = pytest.mark.filterwarnings("ignore:.*of the paths mean this trace")
+
 
 def is_mapped(path):
     with open("/proc/self/maps") as maps:
