@@ -30,12 +30,12 @@ tseek_status ts_easy_stop(easy_walk *walk, easy_verdict damage) {
     return TSEEK_END;
 }
 
-/* Passes the plain records that start after `ns`, and so cannot matter to the nesting. */
-static size_t skip_plain(easy_walk *walk, int64_t ns, size_t most) {
+/* Passes the plain records whose ticks are `after`, and so cannot matter to the nesting. */
+static size_t skip_plain(easy_walk *walk, easy_tick_range after, size_t most) {
     ts_cursor *window = &walk->window;
     const uint8_t *first = window->base + window->pos;
     int64_t least;
-    size_t run = ts_easy_skip_plain(&walk->capture, ts_easy_ticks_after(&walk->capture, ns), first,
+    size_t run = ts_easy_skip_plain(&walk->capture, after, first,
                                     TS_MIN(most, ts_cursor_left(window) / EASY_PLAIN_SIZE), &least);
     if (run) {
         const uint8_t *last = first + (run - 1) * EASY_PLAIN_SIZE;
@@ -52,7 +52,8 @@ static size_t skip_plain(easy_walk *walk, int64_t ns, size_t most) {
 /* Walks one block's records, of which the window holds all. Gives the damage that ended it. */
 static easy_verdict walk_block(easy_walk *walk, easy_list list, uint64_t *left, ts_block *block) {
     ts_cursor *window = &walk->window;
-    int64_t matters_until = INT64_MAX;
+    int64_t matters_until = INT64_MAX, converted = INT64_MAX;
+    easy_tick_range after = {0};
     while (*left && block->rows < EASY_BLOCK_ROWS &&
            easy_position(walk) - block->offset < MOST_BLOCK_BYTES) {
         easy_record record;
@@ -70,8 +71,9 @@ static easy_verdict walk_block(easy_walk *walk, easy_list list, uint64_t *left, 
         window->pos += record.size;
         --*left;
         if (matters_until < INT64_MAX) {
-            size_t run =
-                skip_plain(walk, matters_until, TS_MIN(*left, EASY_BLOCK_ROWS - block->rows));
+            if (converted != matters_until)
+                after = ts_easy_ticks_after(&walk->capture, converted = matters_until);
+            size_t run = skip_plain(walk, after, TS_MIN(*left, EASY_BLOCK_ROWS - block->rows));
             block->rows += (uint32_t)run;
             *left -= run;
         }

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { BLOCK_ROWS = 1024, PROGRESS_BITS = 21 };
+enum { BLOCK_ROWS = 2048, PROGRESS_BITS = 21 };
 
 static const ts_warning cut_short = {
     "cut_short", "the file is cut short; every whole record before the cut is read", true};
