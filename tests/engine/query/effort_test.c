@@ -62,8 +62,8 @@ static void expect_names_and_tracks_to_cost_their_blocks(void) {
     cr_expect(of_track > 0 && of_track <= blocks / THREADS + 2);
 }
 
-static void expect_little_effort(model_writer *write, uint64_t extra) {
-    session_open(&opened, (model_shape[MOST_SESSION_TRACES]){{write, THREADS, 55000, 8, 0, 1}},
+static void expect_little_effort(model_writer *write, uint32_t events, uint64_t extra) {
+    session_open(&opened, (model_shape[MOST_SESSION_TRACES]){{write, THREADS, events, 8, 0, 1}},
                  (tseek_options){0}, &(uint64_t){1});
     expect_instants_to_cost_little(extra);
     expect_the_whole_to_cost_nothing();
@@ -72,20 +72,20 @@ static void expect_little_effort(model_writer *write, uint64_t extra) {
 }
 
 Test(effort, blocks_in_place_despite_calls_that_last_the_whole_run) {
-    expect_little_effort(write_easy, 2 * THREADS); /* for the switches */
+    expect_little_effort(write_easy, 55000, 2 * THREADS); /* for the switches */
 }
 
 Test(effort, packed_blocks) {
-    expect_little_effort(write_json, 2); /* for the counters and the async spans */
+    expect_little_effort(write_json, 55000, 2); /* for the counters and the async spans */
 }
 
 Test(effort, samples) {
-    expect_little_effort(write_hpctoolkit, 0);
+    expect_little_effort(write_hpctoolkit, 110000, 0);
 }
 
 Test(effort, sums_over_a_long_window_decode_only_the_groups_at_its_edges) {
     session_open(&opened,
-                 (model_shape[MOST_SESSION_TRACES]){{write_hpctoolkit, 1, 250000, 8, 0, 1}},
+                 (model_shape[MOST_SESSION_TRACES]){{write_hpctoolkit, 1, 500000, 8, 0, 1}},
                  (tseek_options){0}, &(uint64_t){1});
     tseek_query inner = {.from = twelfths(1), .to = twelfths(PLACES - 1)};
     cr_assert_gt(effort(TSEEK_INFO, inner).blocks, 6 * TS_GROUP_BLOCKS);
