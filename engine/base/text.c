@@ -12,16 +12,12 @@ int ts_text_compare(tseek_text a, tseek_text b) {
     return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 /* Takes the run of digits at *pos, and gives it without its leading zeros. */
 static tseek_text take_number(tseek_text text, size_t *pos) {
     while (*pos < text.size && text.bytes[*pos] == '0')
         ++*pos;
     size_t first = *pos;
-    while (*pos < text.size && is_digit(text.bytes[*pos]))
+    while (*pos < text.size && ts_is_digit(text.bytes[*pos]))
         ++*pos;
     return (tseek_text){text.bytes + first, *pos - first};
 }
@@ -30,7 +26,7 @@ int ts_text_compare_natural(tseek_text a, tseek_text b) {
     size_t i = 0, j = 0;
     while (i < a.size && j < b.size) {
         int order;
-        if (is_digit(a.bytes[i]) && is_digit(b.bytes[j])) {
+        if (ts_is_digit(a.bytes[i]) && ts_is_digit(b.bytes[j])) {
             tseek_text x = take_number(a, &i), y = take_number(b, &j);
             order = x.size == y.size ? ts_text_compare(x, y) : x.size < y.size ? -1 : 1;
         } else {

@@ -12,6 +12,10 @@ static inline bool ts_text_equal(tseek_text a, tseek_text b) {
     return a.size == b.size && (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
+static inline bool ts_is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
 /* By bytes. */
 int ts_text_compare(tseek_text a, tseek_text b);
 /* The order of track keys: runs of digits count as numbers. Gives 0 only for equal texts. */

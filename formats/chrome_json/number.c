@@ -2,6 +2,7 @@
 
 #include "engine/base/cursor.h"
 #include "engine/base/events/batch.h"
+#include "engine/base/text.h"
 
 #include <stdlib.h>
 
@@ -13,10 +14,6 @@ typedef struct {
     int exponent;
 } decimal;
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static bool take_byte(tseek_text *text, char byte) {
     if (!text->size || text->bytes[0] != byte)
         return false;
@@ -26,7 +23,7 @@ static bool take_byte(tseek_text *text, char byte) {
 
 static bool take_digits(tseek_text *text, tseek_text *digits) {
     *digits = (tseek_text){text->bytes, 0};
-    while (digits->size < text->size && is_digit(text->bytes[digits->size]))
+    while (digits->size < text->size && ts_is_digit(text->bytes[digits->size]))
         digits->size++;
     *text = (tseek_text){text->bytes + digits->size, text->size - digits->size};
     return digits->size;

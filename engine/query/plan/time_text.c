@@ -1,6 +1,8 @@
 /* tseek_parse_time(). All arithmetic is on the digits, so no time passes through a double. */
 #include "engine/base/error.h"
 
+#include "engine/base/text.h"
+
 #include <string.h>
 
 #define SECOND INT64_C(1000000000)
@@ -35,19 +37,15 @@ static bool take_word(const char **text, const char *word) {
     return found;
 }
 
-static bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static bool take_decimal(const char **text, decimal *number) {
     const char *at = *text;
     *number = (decimal){.scale = 1};
-    bool any = is_digit(*at) || (*at == '.' && is_digit(at[1]));
+    bool any = ts_is_digit(*at) || (*at == '.' && ts_is_digit(at[1]));
     /* Capped where it is too large in any unit, so that nothing later overflows. */
-    for (; is_digit(*at); at++)
+    for (; ts_is_digit(*at); at++)
         number->whole = TS_MIN(number->whole * 10 + (*at - '0'), (ts_int128)UINT64_MAX);
     if (*at == '.')
-        for (int digits = 0; is_digit(*++at); digits++)
+        for (int digits = 0; ts_is_digit(*++at); digits++)
             if (digits < MOST_FRACTION_DIGITS) {
                 number->fraction = number->fraction * 10 + (*at - '0');
                 number->scale *= 10;

@@ -151,14 +151,8 @@ static bool introduce(bench *run) {
     return true;
 }
 
-static void discard_rows(answer *reply) {
-    while (answer_next(reply))
-        continue;
-}
-
 /* What --stats reports is one decoding of the whole trace. */
 static bool report_work(bench *run) {
-    static const format format_nothing = {"nothing", discard_rows};
     request decoding = run->asked;
     decoding.question = TSEEK_DECODE;
     decoding.format = &format_nothing;

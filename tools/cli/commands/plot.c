@@ -19,11 +19,6 @@ static bool prepare_plot(request *asked, problem *why) {
     return true;
 }
 
-static void skip_rows(answer *reply) {
-    while (answer_next(reply))
-        continue;
-}
-
 /* A question on the side, with no notes or statistics of its own. */
 static bool ask_aside(session *state, request aside, uint64_t *rows, problem *why) {
     const request *given = state->given;
@@ -36,7 +31,6 @@ static bool ask_aside(session *state, request aside, uint64_t *rows, problem *wh
 }
 
 static bool narrow_to_busiest(session *state, request *overview, problem *why) {
-    static const format format_nothing = {"svg", skip_rows};
     request aside = *overview;
     aside.question = TSEEK_TRACKS;
     aside.format = &format_nothing;

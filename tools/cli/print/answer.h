@@ -28,6 +28,7 @@ extern const format format_table, format_jsonl, format_csv, format_tree, format_
 extern const format format_records; /* a table turned on its side: a line per field */
 extern const format format_changes; /* jsonl without the fields that repeat the row before */
 extern const format format_bare;    /* the values of the first column, as they are */
+extern const format format_nothing; /* reads every row, and prints none */
 
 /* Set the first six fields and zero the rest. A failure to write is left in the sink. */
 bool answer_print(answer *reply, const format *layout);
