@@ -138,6 +138,8 @@ static tseek_status explain_no_rows(tseek_result *result) {
 
 /* A question about one of thousands of traces should not look at all their files. */
 static tseek_status watch_traces_read(const ts_plan *plan, tseek_error *error) {
+    if (ts_plan_traces_selected(plan) == plan->count)
+        return ts_watch_after_reading(plan->trace, error);
     for (uint32_t i = 0; i < plan->count; i++)
         if (!plan->selections[i].is_left_out)
             TS_TRY(ts_watch_one_after_reading(plan->selections[i].recording, error));
@@ -157,10 +159,8 @@ static tseek_status next_batch(tseek_result *result) {
     result->rows_left -= result->rows;
     if (!result->rows_left)
         status = TSEEK_END;
-    if (status == TSEEK_END) {
+    if (status == TSEEK_END)
         TS_TRY(watch_traces_read(&result->plan, &result->error));
-        result->last_look = ts_watch_looked();
-    }
     return status;
 }
 
@@ -170,7 +170,7 @@ tseek_status tseek_next(tseek_result *result, size_t *rows, tseek_error **error)
             memset((bool *)result->columns.items[i]->present, 0, result->rows);
     ts_arena_release(&result->texts);
     result->rows = 0;
-    if (result->status == TSEEK_OK && !ts_watch_just_looked(result->last_look))
+    if (result->status == TSEEK_OK)
         result->status = ts_watch_before_reading(result->plan.trace, &result->error);
     while (result->status == TSEEK_OK && !result->rows)
         result->status = next_batch(result);

@@ -120,8 +120,7 @@ static tseek_status add_rows(tseek_result *result, size_t step_count, tseek_erro
 /* Leaves `rows` NULL if no round is left. */
 static tseek_status next_round(tseek_result *result, tseek_error *error) {
     busy *out = result->state;
-    size_t most =
-        ts_share_of(result->plan.trace->settings.memory, TS_SHARE_BUSY_STEPS) / BYTES_PER_STEP;
+    size_t most = ts_plan_share(&result->plan, TS_SHARE_BUSY_STEPS) / BYTES_PER_STEP;
     out->first_step += out->steps.steps.count;
     out->rows_of_step = 0;
     for (; out->trace < result->plan.count; out->trace++, out->first_step = 0) {

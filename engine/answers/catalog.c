@@ -114,8 +114,7 @@ static tseek_status sort_names(const ts_plan *plan, const ts_selection *selectio
                                ts_sorter **sorter, tseek_error *error) {
     TS_TRY(ts_sorter_open((ts_sorter_shape){.record_size = 3 * sizeof(int64_t),
                                             .has_text = true,
-                                            .budget = ts_share_of(plan->trace->settings.memory,
-                                                                  TS_SHARE_CATALOG_SORTER),
+                                            .budget = ts_plan_share(plan, TS_SHARE_CATALOG_SORTER),
                                             .folder = selection->recording->spill_folder},
                           sorter, error));
     ts_filter filter = {.plan = plan, .selection = selection, .error = error};

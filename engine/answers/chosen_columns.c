@@ -9,7 +9,8 @@ tseek_status ts_refuse_column(const char *typed, tseek_strings offered, tseek_er
     ts_put_format(&message, "there is no column \"%.200s\" among", typed);
     for (size_t i = 0; i < offered.count; i++)
         ts_put_format(&message, "%s %s", i ? "," : "", offered.items[i]);
-    tseek_status status = ts_suggest_word(offered, typed, &message, error);
+    ts_put_format(&message, "%s", ts_suggest_word(offered, typed).text);
+    tseek_status status = ts_buffer_status(&message, error);
     if (status >= 0)
         status = ts_fail(error, TSEEK_E_USAGE, "%s", message.data);
     ts_buffer_release(&message);

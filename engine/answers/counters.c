@@ -73,7 +73,7 @@ static tseek_status set_row(tseek_result *result, const ts_counter_row *row, tse
     int64_t trace_start = recording->index.facts.extent.start;
     ts_int128 start = ts_interval_start(&out->query, row->interval) - trace_start +
                       ts_shown_time(&result->plan, recording, trace_start);
-    ts_set_int(result, out->start, (int64_t)TS_MIN(TS_MAX(start, INT64_MIN), INT64_MAX));
+    ts_set_int(result, out->start, ts_saturated(start));
     ts_set_int(result, out->count, (int64_t)row->count);
     ts_set_number(result, out->first, row->first);
     ts_set_number(result, out->last, row->last);

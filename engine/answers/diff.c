@@ -31,7 +31,7 @@ static tseek_status blame_before(tseek_result *result, tseek_status status, tsee
     if (status >= 0 || !has_own_before(out))
         return status;
     if (status == TSEEK_E_NOT_FOUND)
-        ts_error_surround(error, "before", "");
+        ts_error_reword(error, "before", "");
     result->is_diagnosed = true;
     return ts_diagnose(out->before.plan.trace, status, error);
 }

@@ -54,8 +54,8 @@ static tseek_status begin_rows(events *out, const ts_plan *plan, tseek_error *er
     ts_lookup *lookup = &out->lookup;
     TS_TRY(ts_lookup_begin(lookup, error));
     bool is_listing = lookup->stage == TS_LOOKUP_DECLINED;
-    size_t args_budget = ts_share_of(plan->trace->settings.memory,
-                                     is_listing ? TS_SHARE_LISTING_ARGS : TS_SHARE_LOOK_UP_ARGS);
+    size_t args_budget =
+        ts_plan_share(plan, is_listing ? TS_SHARE_LISTING_ARGS : TS_SHARE_LOOK_UP_ARGS);
     if (has_args(out))
         ts_args_ahead_begin(&out->columns.args, next_row, out, lookup->limit, args_budget);
     if (!is_listing)

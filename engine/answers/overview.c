@@ -37,10 +37,6 @@ static void find_stretch(const ts_plan *plan, overview *out) {
     }
 }
 
-static int64_t saturated(ts_int128 value) {
-    return (int64_t)TS_MAX(TS_MIN(value, INT64_MAX), INT64_MIN);
-}
-
 static tseek_status start_overview(tseek_result *result, const tseek_query *query,
                                    tseek_error *error) {
     overview *out = result->state;
@@ -49,7 +45,7 @@ static tseek_status start_overview(tseek_result *result, const tseek_query *quer
                        MOST_PIXELS);
     find_stretch(&result->plan, out);
     out->pixels = query->pixels;
-    out->grain = saturated((out->axis_to - out->axis_from) / query->pixels);
+    out->grain = ts_saturated((out->axis_to - out->axis_from) / query->pixels);
     out->trace = ts_add_trace_column(result);
     out->track = ts_add_column(result, "track", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
     out->label = ts_add_column(result, "track_name", TSEEK_TEXT, TSEEK_COLUMN_LABEL);
@@ -102,8 +98,9 @@ static tseek_status set_mark(tseek_result *result, const ts_selection *selection
         ts_set_wide(result, out->series, ts_wide(mark->value_id));
     if (out->lane)
         ts_set_int(result, out->lane, lane);
-    ts_set_int(result, out->from, saturated(out->axis_from - recording->axis_offset + shown_start));
-    ts_set_int(result, out->to, saturated(out->axis_to - recording->axis_offset + shown_start));
+    ts_set_int(result, out->from,
+               ts_saturated(out->axis_from - recording->axis_offset + shown_start));
+    ts_set_int(result, out->to, ts_saturated(out->axis_to - recording->axis_offset + shown_start));
     result->rows++;
     return TSEEK_OK;
 }

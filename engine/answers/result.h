@@ -41,7 +41,7 @@ struct tseek_result {
     ts_work_stats work;
     ts_progress task; /* of the whole answer, if the plan points to it */
     ts_empty_answer if_empty;
-    ts_last_look last_look;
+
     bool gave_rows;
 
     TS_ARRAY(tseek_column *) columns; /* all that the answer fills */

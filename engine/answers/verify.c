@@ -20,7 +20,7 @@ static tseek_status start(tseek_result *result, const tseek_query *query, tseek_
 static bool watch(void *context, uint64_t done, uint64_t total) {
     ts_progress *task = context;
     ts_progress_reach(task, done, total);
-    return !task->plan->cancelled || !task->plan->cancelled(task->plan->context);
+    return !ts_plan_is_cancelled(task->plan);
 }
 
 static tseek_status fill(tseek_result *result, tseek_error *error) {

@@ -64,8 +64,7 @@ static tseek_status empty_table(census *state, unsigned worker, tseek_error *err
     }
     own->entries.count = 0;
     ts_dictionary_release(&own->keys);
-    own->keys = ts_dictionary_make(state->plan->selections->recording->spill_folder,
-                                   state->worker_memory / 2);
+    own->keys = ts_dictionary_make(ts_plan_spill_folder(state->plan), state->worker_memory / 2);
     return TSEEK_OK;
 }
 
@@ -155,9 +154,8 @@ static tseek_status open_sorter(const ts_plan *plan, unsigned writers, ts_sorter
                                             .key_words = 1,
                                             .has_text = true,
                                             .writers = writers,
-                                            .budget = ts_share_of(plan->trace->settings.memory,
-                                                                  TS_SHARE_CENSUS_SORTER),
-                                            .folder = plan->selections->recording->spill_folder},
+                                            .budget = ts_plan_share(plan, TS_SHARE_CENSUS_SORTER),
+                                            .folder = ts_plan_spill_folder(plan)},
                           sorter, error);
 }
 
@@ -181,8 +179,7 @@ static tseek_status take_census(census *state, ts_sorter **keys, tseek_error *er
 tseek_status ts_count_arg_keys(const ts_plan *plan, ts_sorter **keys, tseek_error *error) {
     unsigned workers = ts_sweep_workers(plan);
     census state = {plan, calloc(workers, sizeof *state.workers),
-                    ts_share_of(plan->trace->settings.memory, TS_SHARE_CENSUS_TABLES) / workers,
-                    NULL};
+                    ts_plan_share(plan, TS_SHARE_CENSUS_TABLES) / workers, NULL};
     if (!state.workers)
         return ts_fail_memory(error);
     tseek_status status = take_census(&state, keys, error);

@@ -192,7 +192,7 @@ static tseek_status open_builder(builder *state, const ts_plan *plan, const ts_s
     *state = (builder){.whole = ts_plan_helper(plan), .key = key, .progress = plan->task};
     state->whole.task = NULL; /* decoding is the least of the work, so rounds report instead */
     pthread_mutex_init(&state->lock, NULL);
-    size_t budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_ARG_SECTION);
+    size_t budget = ts_plan_share(plan, TS_SHARE_ARG_SECTION);
     for (size_t i = 0; i < TS_ARG_SECTIONS; i++)
         state->sections[i] = ts_store_make(selection->recording->spill_folder, budget);
     if (!(state->workers = calloc(ts_sweep_workers(plan), sizeof *state->workers)))

@@ -6,7 +6,7 @@
 
 #include "engine/args/column_writer.h"
 #include "engine/args/rounds.h"
-#include "engine/base/spill/dictionary.h"
+#include "engine/base/hash.h"
 #include "engine/base/text.h"
 
 #include <stdio.h>
@@ -71,12 +71,10 @@ static int64_t written_at(const ts_plan *plan, const ts_selection *selection,
     ts_index_path_sidecar(&selection->recording->index_path, slot, path);
     ts_container container = {0};
     tseek_error ignored;
-    struct stat status;
-    bool is_sound = ts_container_open(&container, path, plan->trace->residency, &ignored) >= 0 &&
-                    stat(path, &status) == 0;
+    bool is_sound = ts_container_open(&container, path, plan->trace->residency, &ignored) >= 0;
+    int64_t time = is_sound ? container.stamp.modified_ns : INT64_MIN;
     ts_container_close(&container);
-    return is_sound ? status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec
-                    : INT64_MIN;
+    return time;
 }
 
 static ts_sidecar_kind choose_slot(const ts_plan *plan, const ts_selection *selection,

@@ -174,7 +174,7 @@ tseek_status ts_visit_in_rounds(const ts_plan *plan, const ts_selection *selecti
         return TSEEK_OK;
     ts_index *index = &selection->recording->index;
     size_t workers = TS_MIN(ts_sweep_workers(plan), blocks->count / LEAST_TURNS_PER_WORKER + 1);
-    size_t memory = ts_share_of(plan->trace->settings.memory, TS_SHARE_ARG_ROUNDS) / workers;
+    size_t memory = ts_plan_share(plan, TS_SHARE_ARG_ROUNDS) / workers;
     size_t per_event = sizeof(ts_event) + 2 * sizeof(ts_sort_entry) + visitor.bytes_per_event;
     schedule state = {plan,
                       selection,

@@ -217,7 +217,7 @@ static uint64_t most_cost(const ts_plan *plan) {
 tseek_status ts_vocabulary_fits(const ts_plan *plan, const tseek_column *column, bool *fits,
                                 tseek_error *error) {
     const vocabulary *source = vocabulary_of(column);
-    uint64_t share = ts_share_of(plan->trace->settings.memory, TS_SHARE_ARROW_DICTIONARY);
+    uint64_t share = ts_plan_share(plan, TS_SHARE_ARROW_DICTIONARY);
     uint64_t budget = TS_MIN(share, INT32_MAX); /* Arrow's offsets have 32 bits */
     bool has_names =
         source && (source->gather == gather_names || source->gather == gather_all_names);

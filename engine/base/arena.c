@@ -1,4 +1,4 @@
-/* Allocates from chunks that are released together. */
+/* Allocates from pages that are released together. */
 #include "engine/base/arena.h"
 
 #include "engine/base/buffer.h"
@@ -40,13 +40,18 @@ void ts_arena_release(ts_arena *arena) {
     arena->size = 0;
 }
 
-const char *ts_arena_format(ts_arena *arena, const char *format, ...) {
+const char *ts_arena_format_list(ts_arena *arena, const char *format, va_list arguments) {
     ts_buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
     ts_put_format_list(&text, format, arguments);
-    va_end(arguments);
     const char *copy = text.failed ? NULL : ts_arena_copy(arena, ts_buffer_text(&text));
     ts_buffer_release(&text);
+    return copy;
+}
+
+const char *ts_arena_format(ts_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *copy = ts_arena_format_list(arena, format, arguments);
+    va_end(arguments);
     return copy;
 }

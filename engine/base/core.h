@@ -12,6 +12,11 @@ static inline tseek_int128 ts_wide(ts_int128 value) {
     return (tseek_int128){(uint64_t)value, (int64_t)(value >> 64)};
 }
 
+/* The nearest number that 64 bits hold. */
+static inline int64_t ts_saturated(ts_int128 value) {
+    return value < INT64_MIN ? INT64_MIN : value > INT64_MAX ? INT64_MAX : (int64_t)value;
+}
+
 /* How many bits the value needs; 0 for 0. */
 static inline unsigned ts_bit_length(uint64_t value) {
     return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
@@ -26,6 +31,7 @@ static inline unsigned ts_log2(uint64_t value) {
 
 #define TS_KIB ((size_t)1 << 10)
 #define TS_MIB ((size_t)1 << 20)
+#define TS_NS_PER_SECOND INT64_C(1000000000)
 
 #define TS_COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 #define TS_MIN(a, b) ((a) < (b) ? (a) : (b))

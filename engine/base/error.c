@@ -26,10 +26,14 @@ void ts_error_blame(tseek_error *error, const char *path) {
         snprintf(error->path, sizeof error->path, "%s", path);
 }
 
-void ts_error_surround(tseek_error *error, const char *path, const char *ending) {
+void ts_error_reword(tseek_error *error, const char *heading, const char *ending) {
     tseek_error worded;
-    ts_error_set(&worded, error->status, "%s: %s%s", path, error->message, ending);
+    ts_error_set(&worded, error->status, "%s: %s%s", heading, error->message, ending);
     memcpy(error->message, worded.message, strlen(worded.message) + 1);
+}
+
+void ts_error_surround(tseek_error *error, const char *path, const char *ending) {
+    ts_error_reword(error, path, ending);
     ts_error_blame(error, path);
 }
 
@@ -39,8 +43,16 @@ void ts_error_set_errno(tseek_error *error, const char *path, const char *action
     ts_error_blame(error, path);
 }
 
+/* A file's name may be the first letters of any word. A folder's is followed by one of its files.
+ */
+static bool begins_with_path(const char *message, const char *path) {
+    size_t size = strlen(path);
+    return size && strncmp(message, path, size) == 0 &&
+           (message[size] == ':' || message[size] == '/' || path[size - 1] == '/');
+}
+
 void ts_error_prefix(tseek_error *error, const char *path) {
-    if (strncmp(error->message, path, strlen(path)) != 0)
+    if (!begins_with_path(error->message, path))
         ts_error_surround(error, path, "");
     ts_error_blame(error, path);
 }

@@ -26,7 +26,9 @@ struct tseek_error {
 void ts_error_set(tseek_error *error, tseek_status status, const char *format, ...) TS_PRINTF(3);
 /* Says which file is at fault, unless the error knows already. `path` may be NULL. */
 void ts_error_blame(tseek_error *error, const char *path);
-/* Puts "PATH: " before the message and `ending` after it, and keeps the other fields. */
+/* Puts "HEADING: " before the message and `ending` after it, and keeps the other fields. */
+void ts_error_reword(tseek_error *error, const char *heading, const char *ending);
+/* The same with a path, which it blames if no other is. */
 void ts_error_surround(tseek_error *error, const char *path, const char *ending);
 /* "PATH: cannot ACTION: ", the text of errno, and the remedy. */
 void ts_error_set_errno(tseek_error *error, const char *path, const char *action,

@@ -2,7 +2,7 @@
  * all runs gave for one key, and the second orders the joined rows. */
 #include "engine/diff/comparison.h"
 
-#include "engine/base/spill/dictionary.h"
+#include "engine/base/hash.h"
 #include "engine/base/text.h"
 
 /* What one run gave for a key. */
@@ -19,13 +19,12 @@ typedef struct {
 
 static tseek_status open_sorter(const ts_plan *plan, size_t record_size, size_t key_words,
                                 ts_share share, ts_sorter **sorter, tseek_error *error) {
-    return ts_sorter_open(
-        (ts_sorter_shape){.record_size = record_size,
-                          .key_words = key_words,
-                          .has_text = true,
-                          .budget = ts_share_of(plan->trace->settings.memory, share),
-                          .folder = plan->selections->recording->spill_folder},
-        sorter, error);
+    return ts_sorter_open((ts_sorter_shape){.record_size = record_size,
+                                            .key_words = key_words,
+                                            .has_text = true,
+                                            .budget = ts_plan_share(plan, share),
+                                            .folder = ts_plan_spill_folder(plan)},
+                          sorter, error);
 }
 
 tseek_status ts_comparison_open(ts_comparison *comparison, const ts_plan *plan,

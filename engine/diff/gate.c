@@ -1,5 +1,5 @@
 /* The least change that counts depends on all the rows. So the changes of those that grew enough
- * are put by, and counted at the end. */
+ * are kept, and counted at the end. */
 #include "engine/diff/gate.h"
 
 #include "engine/planner/exact_time.h"
@@ -9,12 +9,11 @@
 tseek_status ts_gate_open(ts_gate *gate, const ts_comparison *comparison, const tseek_query *query,
                           tseek_error *error) {
     const ts_plan *plan = comparison->plan;
-    *gate = (ts_gate){
-        .is_set = query->fail_above,
-        .has_min_change = query->min_change.is_set,
-        .min_change = query->min_change.value,
-        .growths = ts_store_make(plan->selections->recording->spill_folder,
-                                 ts_share_of(plan->trace->settings.memory, TS_SHARE_DIFF_GROWTH))};
+    *gate = (ts_gate){.is_set = query->fail_above,
+                      .has_min_change = query->min_change.is_set,
+                      .min_change = query->min_change.value,
+                      .growths = ts_store_make(ts_plan_spill_folder(plan),
+                                               ts_plan_share(plan, TS_SHARE_DIFF_GROWTH))};
     if (gate->has_min_change && !gate->is_set)
         return ts_fail(error, TSEEK_E_USAGE, "`min_change` needs `fail_above`");
     if (gate->min_change && comparison->compares_counts)
@@ -57,7 +56,7 @@ static tseek_status note_verdict(const ts_gate *gate, const ts_comparison *compa
                        (double)gate->min_change / (double)comparison->scale);
     return ts_note(notes, error, "%" PRIu64 " %s grew by more than %s and by at least %s",
                    regressions, rows, gate->most_growth.text,
-                   ts_exact_time((int64_t)TS_MIN(gate->min_change, INT64_MAX)).text);
+                   ts_exact_time(ts_saturated(gate->min_change)).text);
 }
 
 tseek_status ts_gate_count(ts_gate *gate, const ts_comparison *comparison, uint64_t *regressions,

@@ -52,12 +52,11 @@ tseek_status ts_slowest_open(ts_slowest *slowest, ts_plan *plan, const tseek_que
                        "compare with",
                        count, count == 1 ? "span" : "spans", share.text);
     ts_sorter *sorter;
-    TS_TRY(ts_sorter_open(
-        (ts_sorter_shape){.record_size = sizeof(ranked_step),
-                          .key_words = 2,
-                          .budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_DIFF_ROWS),
-                          .folder = plan->selections->recording->spill_folder},
-        &sorter, error));
+    TS_TRY(ts_sorter_open((ts_sorter_shape){.record_size = sizeof(ranked_step),
+                                            .key_words = 2,
+                                            .budget = ts_plan_share(plan, TS_SHARE_DIFF_ROWS),
+                                            .folder = ts_plan_spill_folder(plan)},
+                          &sorter, error));
     tseek_status status = find_last_slow(slowest, plan, slow, sorter, error);
     ts_sorter_close(sorter);
     TS_TRY(status);

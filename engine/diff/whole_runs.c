@@ -53,18 +53,11 @@ tseek_status ts_check_side_is_whole(const ts_plan *plan, tseek_error *error) {
     return TSEEK_OK;
 }
 
-static uint32_t traces_of(const ts_plan *plan) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < plan->count; i++)
-        count += !plan->selections[i].is_left_out;
-    return count;
-}
-
 tseek_status ts_check_trace_counts(const ts_plan *before, const ts_plan *after, bool is_gated,
                                    tseek_error *error) {
 #define UNEQUAL                                                                                    \
     "the sides have unequal numbers of traces: %" PRIu32 " before, and %" PRIu32 " after"
-    uint32_t counts[TS_SIDES] = {traces_of(before), traces_of(after)};
+    uint32_t counts[TS_SIDES] = {ts_plan_traces_selected(before), ts_plan_traces_selected(after)};
     if (counts[TS_BEFORE] == counts[TS_AFTER])
         return TSEEK_OK;
     return is_gated ? ts_fail(error, TSEEK_E_NOT_FOUND, UNEQUAL REFUSAL, counts[TS_BEFORE],

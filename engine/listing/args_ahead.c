@@ -145,7 +145,7 @@ static tseek_status haul(ts_args_ahead *ahead, tseek_error *error) {
     ts_sorter_shape shape = {.record_size = sizeof(placed_row),
                              .key_words = 2,
                              .budget = (ahead->budget - ahead->sweep.budget) / 2,
-                             .folder = plan->selections->recording->spill_folder};
+                             .folder = ts_plan_spill_folder(plan)};
     TS_TRY(ts_sorter_open(shape, &ahead->by_place, error));
     shape.record_size = sizeof(ts_held_row);
     shape.key_words = 1;

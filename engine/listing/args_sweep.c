@@ -52,8 +52,7 @@ static tseek_status read_text(const ts_args_sweep *sweep, args_reader *reader, c
     ts_block_loader *loader = &reader->loader;
     ts_loader_bind(loader, ts_listed_selection(sweep->plan, row), error);
     if (sweep->keys.items[key].bytes)
-        return ts_read_arg(&loader->decoder.reading, &row->event, sweep->keys.items[key],
-                           &reader->json, json);
+        return ts_read_event_arg(loader, &row->event, sweep->keys.items[key], &reader->json, json);
     reader->json.size = 0;
     TS_TRY(ts_put_event_args(loader, &row->event, &reader->json));
     *json = ts_buffer_text(&reader->json);

@@ -16,6 +16,11 @@ int ts_listed_compare(const ts_listed *a, const ts_listed *b) {
     return (a->event.extra > b->event.extra) - (a->event.extra < b->event.extra);
 }
 
+int ts_compare_listed_items(const void *context, size_t a, size_t b) {
+    (void)context;
+    return ts_listed_compare(ts_listed_at(a), ts_listed_at(b));
+}
+
 tseek_status ts_select_for_listing(ts_block_loader *loader, uint32_t block, unsigned columns) {
     unsigned listed = loader->filter.plan->listed;
     bool needs_ids = listed & (TS_LIST_IDS | TS_LIST_SELF | TS_LIST_LAUNCH);
@@ -95,9 +100,8 @@ tseek_status ts_listed_sorter_open(const ts_plan *plan, unsigned writers, ts_sor
     return ts_sorter_open((ts_sorter_shape){.record_size = sizeof(sorted_row),
                                             .key_words = KEY_WORDS,
                                             .writers = writers,
-                                            .budget = ts_share_of(plan->trace->settings.memory,
-                                                                  TS_SHARE_LISTING_SORTER),
-                                            .folder = plan->selections->recording->spill_folder},
+                                            .budget = ts_plan_share(plan, TS_SHARE_LISTING_SORTER),
+                                            .folder = ts_plan_spill_folder(plan)},
                           sorter, error);
 }
 

@@ -43,6 +43,13 @@ static inline ts_sort_entry ts_listed_sort_entry(const ts_listed *row, ts_listin
 /* For rows whose sort entries are equal. */
 int ts_listed_compare(const ts_listed *a, const ts_listed *b);
 
+/* For sort entries whose `item` is the address of their row. */
+static inline ts_listed *ts_listed_at(size_t item) {
+    return (ts_listed *)item; /* NOLINT(performance-no-int-to-ptr) */
+}
+int ts_compare_listed_items(const void *context, size_t a, size_t b);
+#define TS_TIES_BY_LISTED ((ts_tie_break){ts_compare_listed_items, NULL})
+
 typedef TS_ARRAY(ts_listed) ts_listed_rows;
 
 /* As ts_loader_select(), with some of TS_LISTED_COLUMNS and what the plan's `listed` needs. */

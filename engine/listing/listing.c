@@ -1,16 +1,6 @@
-/* Merges the later events of repeated rows into the merge. */
+/* The merge gives a repeated row once. Its later events wait in a heap, and are given in their
+ * turn. */
 #include "engine/listing/listing.h"
-
-static ts_listed *row_at(size_t item) {
-    return (ts_listed *)item; /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static int compare_rows(const void *context, size_t a, size_t b) {
-    (void)context;
-    return ts_listed_compare(row_at(a), row_at(b));
-}
-
-#define ROW_TIES ((ts_tie_break){compare_rows, NULL})
 
 static ts_sort_entry sort_entry(const ts_listing *listing, const ts_listed *row) {
     return ts_listed_sort_entry(row, listing->order, (size_t)row);
@@ -26,14 +16,14 @@ static void step(ts_listed *row) {
 
 static const ts_listed *take_repeat(ts_listing *listing) {
     ts_sort_entry *heap = listing->repeating.items;
-    ts_listed *row = row_at(heap->item);
+    ts_listed *row = ts_listed_at(heap->item);
     listing->given = *row;
     if (row->event.repeat > 1) {
         step(row);
         *heap = sort_entry(listing, row);
-        ts_heap_sink(heap, listing->repeating.count, ROW_TIES);
+        ts_heap_sink(heap, listing->repeating.count, TS_TIES_BY_LISTED);
     } else {
-        ts_heap_pop(heap, &listing->repeating.count, ROW_TIES);
+        ts_heap_pop(heap, &listing->repeating.count, TS_TIES_BY_LISTED);
         free(row);
     }
     return &listing->given;
@@ -47,7 +37,7 @@ static tseek_status keep_repeats(ts_listing *listing, const ts_listed *first, ts
     *rest = *first;
     step(rest);
     listing->repeating.items[listing->repeating.count++] = sort_entry(listing, rest);
-    ts_heap_rise(listing->repeating.items, listing->repeating.count, ROW_TIES);
+    ts_heap_rise(listing->repeating.items, listing->repeating.count, TS_TIES_BY_LISTED);
     return TSEEK_OK;
 }
 
@@ -80,7 +70,7 @@ tseek_status ts_listing_next(ts_listing *listing, const ts_listed **row, tseek_e
     *row = next_of_merge(listing);
     ts_sort_entry next = sort_entry(listing, *row);
     if (listing->repeating.count &&
-        ts_sort_entry_before(listing->repeating.items, &next, ROW_TIES)) {
+        ts_sort_entry_before(listing->repeating.items, &next, TS_TIES_BY_LISTED)) {
         *row = take_repeat(listing);
         return TSEEK_OK;
     }
@@ -110,7 +100,7 @@ tseek_status ts_listing_open(ts_listing *listing, const ts_plan *plan, ts_listin
 
 void ts_listing_close(ts_listing *listing) {
     for (size_t i = 0; i < listing->repeating.count; i++)
-        free(row_at(listing->repeating.items[i].item));
+        free(ts_listed_at(listing->repeating.items[i].item));
     free(listing->repeating.items);
     ts_merge_close(&listing->merge);
     *listing = (ts_listing){0};

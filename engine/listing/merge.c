@@ -300,7 +300,7 @@ tseek_status ts_merge_next(ts_merge *merge, tseek_error *error) {
 tseek_status ts_merge_open(ts_merge *merge, const ts_plan *plan, ts_listing_order order,
                            uint64_t limit, tseek_error *error) {
     *merge = (ts_merge){.needs = TS_NEEDS_WHOLE_ROWS,
-                        .budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_LISTING_ROWS),
+                        .budget = ts_plan_share(plan, TS_SHARE_LISTING_ROWS),
                         .plan = plan};
     pthread_mutex_init(&merge->lock, NULL);
     pthread_cond_init(&merge->turn_passed, NULL);

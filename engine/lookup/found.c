@@ -1,16 +1,7 @@
 /* Sorts the rows that a look-up has found, and picks the innermost of them. */
 #include "engine/lookup/found.h"
 
-static const ts_listed *row_of(size_t item) {
-    return (const ts_listed *)item; /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static int compare_rows(const void *context, size_t a, size_t b) {
-    (void)context;
-    return ts_listed_compare(row_of(a), row_of(b));
-}
-
-int ts_ordering_compare(ts_ordering ordering, const ts_listed *a, const ts_listed *b) {
+int ts_event_order_compare(ts_event_order ordering, const ts_listed *a, const ts_listed *b) {
     ts_sort_entry x = ts_listed_sort_entry(a, ordering.by, 0);
     ts_sort_entry y = ts_listed_sort_entry(b, ordering.by, 0);
     int order;
@@ -31,10 +22,10 @@ void ts_found_release(ts_found *found) {
 
 static void sort_scratch(ts_found *found, size_t count) {
     ts_sort_entry *entries = found->scratch.items;
-    ts_sort_entries(entries, entries + count, count, (ts_tie_break){compare_rows, NULL});
+    ts_sort_entries(entries, entries + count, count, TS_TIES_BY_LISTED);
 }
 
-bool ts_found_sort(ts_found *found, size_t first, ts_ordering ordering) {
+bool ts_found_sort(ts_found *found, size_t first, ts_event_order ordering) {
     size_t count = found->rows.count - first;
     if (count < 2)
         return true;
@@ -46,7 +37,7 @@ bool ts_found_sort(ts_found *found, size_t first, ts_ordering ordering) {
         entries[i] = ts_listed_sort_entry(rows[i].row, ordering.by, (size_t)rows[i].row);
     sort_scratch(found, count);
     for (size_t i = 0; i < count; i++)
-        rows[i].row = row_of(entries[ordering.reverse ? count - 1 - i : i].item);
+        rows[i].row = ts_listed_at(entries[ordering.reverse ? count - 1 - i : i].item);
     return true;
 }
 
@@ -65,8 +56,8 @@ bool ts_found_keep_innermost(ts_found *found, size_t first) {
     sort_scratch(found, count);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        const ts_listed *row = row_of(entries[i].item);
-        if (i + 1 == count || !ts_share_a_track(row, row_of(entries[i + 1].item)))
+        const ts_listed *row = ts_listed_at(entries[i].item);
+        if (i + 1 == count || !ts_share_a_track(row, ts_listed_at(entries[i + 1].item)))
             rows[kept++].row = row;
     }
     found->rows.count = first + kept;

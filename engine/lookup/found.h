@@ -7,10 +7,10 @@
 typedef struct {
     ts_listing_order by;
     bool reverse;
-} ts_ordering;
+} ts_event_order;
 
 /* Below 0 if `a` is given before `b`. */
-int ts_ordering_compare(ts_ordering ordering, const ts_listed *a, const ts_listed *b);
+int ts_event_order_compare(ts_event_order ordering, const ts_listed *a, const ts_listed *b);
 
 typedef struct {
     const ts_listed *row; /* one event, whatever its `repeat` says */
@@ -26,7 +26,7 @@ typedef struct {
 void ts_found_release(ts_found *found);
 
 /* Both work on the rows from `first` on, which share a line, and are false if memory ran out. */
-bool ts_found_sort(ts_found *found, size_t first, ts_ordering ordering);
+bool ts_found_sort(ts_found *found, size_t first, ts_event_order ordering);
 /* Keeps the innermost row of each track, in no order. */
 bool ts_found_keep_innermost(ts_found *found, size_t first);
 
@@ -38,7 +38,7 @@ static inline bool ts_share_a_track(const ts_listed *a, const ts_listed *b) {
 static inline bool ts_is_further_in(const ts_listed *a, const ts_listed *b) {
     if (a->where != b->where)
         return a->where > b->where;
-    return ts_ordering_compare((ts_ordering){TS_BY_START, false}, a, b) > 0;
+    return ts_event_order_compare((ts_event_order){TS_BY_START, false}, a, b) > 0;
 }
 
 /* Turns a repeated row into its event with this number, counted from 0. */

@@ -5,7 +5,7 @@
 enum { FIRST_PAGE = 1024, PAGE_GROWTH = 4 };
 
 void ts_lookup_init(ts_lookup *lookup, const ts_plan *plan, ts_listing_order order) {
-    ts_ordering ordering = {order, plan->flags & TSEEK_QUERY_REVERSE};
+    ts_event_order ordering = {order, plan->flags & TSEEK_QUERY_REVERSE};
     *lookup = (ts_lookup){.plan = plan,
                           .ordering = ordering,
                           .pager = {.plan = plan, .ordering = ordering},

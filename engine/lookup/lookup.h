@@ -17,7 +17,7 @@ typedef enum {
 /* Start it with ts_lookup_init(), after which it must not move. */
 typedef struct {
     const ts_plan *plan;
-    ts_ordering ordering;
+    ts_event_order ordering;
     uint64_t limit;
     uint64_t times_asked;
     bool has_moments;

@@ -45,7 +45,7 @@ tseek_status ts_moments_set(ts_moments *moments, const tseek_time *times, size_t
 }
 
 static size_t most_that_fit(const ts_moments *moments, ts_share share, size_t size) {
-    return TS_MIN(ts_share_of(moments->plan->trace->settings.memory, share) / size, INT32_MAX);
+    return TS_MIN(ts_plan_share(moments->plan, share) / size, INT32_MAX);
 }
 
 static size_t most_links(const ts_moments *moments) {

@@ -8,7 +8,7 @@
 /* Set the first two fields and zero the rest. */
 typedef struct {
     const ts_plan *plan;
-    ts_ordering ordering;
+    ts_event_order ordering;
 
     TS_ARRAY(tseek_time) times;
     uint64_t first_line;

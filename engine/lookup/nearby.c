@@ -13,7 +13,7 @@
  * answers STEPS_PER_READ questions or more. */
 enum { READ_AHEAD_EVENTS = 512, STEPS_PER_READ = 4, LONGEST_STEPPING_PAGE = 256 };
 
-void ts_nearby_init(ts_nearby *nearby, const ts_plan *plan, ts_ordering ordering) {
+void ts_nearby_init(ts_nearby *nearby, const ts_plan *plan, ts_event_order ordering) {
     *nearby = (ts_nearby){.plan = plan, .pager = {.plan = &nearby->covered, .ordering = ordering}};
 }
 

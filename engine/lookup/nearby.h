@@ -12,7 +12,7 @@ typedef struct {
     bool has_page;
 } ts_nearby;
 
-void ts_nearby_init(ts_nearby *nearby, const ts_plan *plan, ts_ordering ordering);
+void ts_nearby_init(ts_nearby *nearby, const ts_plan *plan, ts_event_order ordering);
 void ts_nearby_release(ts_nearby *nearby);
 
 /* Puts in `found` the first `wanted` events at the plan's present times, or all if there are fewer.

@@ -34,7 +34,7 @@ size_t ts_pager_most_rows(const ts_plan *plan) {
     enum {
         BYTES_PER_ROW = 4 * sizeof(ts_listed) + 3 * sizeof(ts_found_row) + 6 * sizeof(ts_sort_entry)
     };
-    return ts_share_of(plan->trace->settings.memory, TS_SHARE_LOOK_UP_PAGE) / BYTES_PER_ROW;
+    return ts_plan_share(plan, TS_SHARE_LOOK_UP_PAGE) / BYTES_PER_ROW;
 }
 
 tseek_status ts_pager_refer(const ts_pager *pager, uint64_t line, ts_found *found,
@@ -69,7 +69,7 @@ static tseek_status cut_page(ts_pager *pager, tseek_error *error) {
 static bool was_given(ts_pager *pager, const ts_listed *event) {
     if (!pager->equals_given)
         return false;
-    int order = ts_ordering_compare(pager->ordering, event, &pager->last_given);
+    int order = ts_event_order_compare(pager->ordering, event, &pager->last_given);
     if (order || !pager->equals_to_skip)
         return order < 0;
     pager->equals_to_skip--;
@@ -80,7 +80,8 @@ static tseek_status gather_row(ts_pager *pager, const ts_listed *row, tseek_erro
     uint32_t repeat = row->event.repeat;
     for (uint32_t i = 0; i < repeat; i++) {
         ts_listed event = ts_nth_repeat(*row, pager->ordering.reverse ? repeat - 1 - i : i);
-        if (pager->has_cutoff && ts_ordering_compare(pager->ordering, &event, &pager->cutoff) >= 0)
+        if (pager->has_cutoff &&
+            ts_event_order_compare(pager->ordering, &event, &pager->cutoff) >= 0)
             break;
         if (was_given(pager, &event))
             continue;
@@ -224,10 +225,10 @@ tseek_status ts_pager_first(ts_pager *pager, size_t size, tseek_error *error) {
 tseek_status ts_pager_next(ts_pager *pager, size_t size, tseek_error *error) {
     TS_ASSERT(!pager->is_last_page);
     const ts_listed *last = &pager->page.items[pager->page.count - 1];
-    if (pager->equals_given && ts_ordering_compare(pager->ordering, last, &pager->last_given))
+    if (pager->equals_given && ts_event_order_compare(pager->ordering, last, &pager->last_given))
         pager->equals_given = 0;
     for (size_t i = pager->page.count;
-         i && !ts_ordering_compare(pager->ordering, &pager->page.items[i - 1], last); i--)
+         i && !ts_event_order_compare(pager->ordering, &pager->page.items[i - 1], last); i--)
         pager->equals_given++;
     pager->last_given = *last;
     return fill_page(pager, size, error);

@@ -14,7 +14,7 @@ typedef struct {
 /* Set the first two fields and zero the rest. It must not move once it has been used. */
 typedef struct {
     const ts_plan *plan; /* whose times may change before each ts_pager_first() */
-    ts_ordering ordering;
+    ts_event_order ordering;
 
     ts_listed_rows page; /* in order, an event to a row */
     bool is_last_page;   /* otherwise it is full, and the next may still be empty */

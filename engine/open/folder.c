@@ -2,6 +2,7 @@
  * folder is entered twice, which ends any loop. Only regular files are opened. */
 #include "engine/open/folder.h"
 
+#include "engine/base/files/nameless.h"
 #include "engine/base/spill/dictionary.h"
 #include "engine/base/text.h"
 #include "engine/base/threads.h"

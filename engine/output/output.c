@@ -41,14 +41,26 @@ static tseek_status leads_to(const char *path, const struct stat *file, bool *sa
     return TSEEK_OK;
 }
 
+static tseek_status blame_output(const tseek_output *output, tseek_status status,
+                                 tseek_error *error) {
+    ts_error_blame(error, ts_path_shown(output->path));
+    return status;
+}
+
 static tseek_status fail_to_write(const tseek_output *output, tseek_error *error) {
-    return ts_fail(error, TSEEK_E_IO, "cannot write %s: %m", ts_path_shown(output->path));
+    ts_error_set(error, TSEEK_E_IO, "cannot write %s: %m", ts_path_shown(output->path));
+    return blame_output(output, TSEEK_E_IO, error);
+}
+
+static tseek_status refuse(const tseek_output *output, tseek_status status, const char *cause,
+                           tseek_error *error) {
+    ts_error_set(error, status, "will not write to %s: %s", ts_path_shown(output->path), cause);
+    return blame_output(output, status, error);
 }
 
 static tseek_status refuse_input(const tseek_output *output, tseek_error *error) {
-    return ts_fail(error, TSEEK_E_USAGE,
-                   "will not write to %s: it is an input, or part of one; choose another name",
-                   ts_path_shown(output->path));
+    return refuse(output, TSEEK_E_USAGE, "it is an input, or part of one; choose another name",
+                  error);
 }
 
 static tseek_status spare_path(const tseek_output *output, const char *input, tseek_error *error) {
@@ -67,8 +79,7 @@ static tseek_status spare_traces(const tseek_output *output, uint32_t flags, tse
     TS_TRY(ts_content_of(output->path, &output->old, &content, error));
     if (content == TS_CONTENT_OTHER || (content == TS_CONTENT_SLICE && flags & TSEEK_OUTPUT_SLICE))
         return TSEEK_OK;
-    return ts_fail(error, TSEEK_E_EXISTS, "will not write to %s: %s", ts_path_shown(output->path),
-                   causes[content]);
+    return refuse(output, TSEEK_E_EXISTS, causes[content], error);
 }
 
 /* A link stays, and the file that it leads to is written, even if there is none yet. */

@@ -69,14 +69,9 @@ static tseek_status narrow(ts_selection *selection, ts_arg_column *column,
 }
 
 static tseek_status note_unknown_key(const ts_plan *plan, tseek_text key, tseek_error *error) {
-    ts_buffer suggestion = {0};
-    tseek_status status = ts_suggest_arg(plan, key.bytes, &suggestion, error);
-    tseek_text text = ts_buffer_text(&suggestion);
-    if (status >= 0)
-        status = ts_note(plan->notes, error, "no event has the arg \"%s\"%.*s", key.bytes,
-                         (int)text.size, text.bytes);
-    ts_buffer_release(&suggestion);
-    return status;
+    ts_suggestion near;
+    TS_TRY(ts_suggest_arg(plan, key.bytes, &near, error));
+    return ts_note(plan->notes, error, "no event has the arg \"%s\"%s", key.bytes, near.text);
 }
 
 static tseek_status search_columns(ts_plan *plan, size_t position, ts_arg_search *search,

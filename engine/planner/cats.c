@@ -58,13 +58,9 @@ static tseek_status narrow(const ts_plan *plan, ts_selection *selection, bool *f
 }
 
 static tseek_status note_unknown(const ts_plan *plan, const char *typed, tseek_error *error) {
-    ts_buffer note = {0};
-    ts_put_format(&note, "no event has the category \"%s\"", typed);
-    tseek_status status = ts_suggest_cat(plan->trace, typed, &note, error);
-    if (status >= 0)
-        status = ts_note(plan->notes, error, "%s", note.data);
-    ts_buffer_release(&note);
-    return status;
+    ts_suggestion near;
+    TS_TRY(ts_suggest_cat(plan->trace, typed, &near, error));
+    return ts_note(plan->notes, error, "no event has the category \"%s\"%s", typed, near.text);
 }
 
 tseek_status ts_plan_cats(ts_plan *plan, tseek_error *error) {

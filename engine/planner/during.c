@@ -1,7 +1,5 @@
 /* In each trace, the spans with that name are counted, and then listed from the nearer end up to
- * the one that is meant.
- * Summary and async spans are candidates only on tracks that the query names for this, or if no
- * other span has the name. */
+ * the one that is meant. */
 #include "engine/planner/during.h"
 
 #include "engine/listing/listing.h"
@@ -11,7 +9,7 @@
 #include "engine/planner/filters.h"
 #include "engine/planner/naming.h"
 #include "engine/planner/suggest.h"
-#include "engine/query/count.h"
+#include "engine/planner/window_spans.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -61,25 +59,12 @@ static tseek_status note_span(const ts_plan *plan, const ts_selection *selection
                    ts_exact_time(span->end - span->start).text);
 }
 
-static tseek_status count_candidates(ts_plan *spans, const tseek_query *query, ts_int128 *count,
-                                     tseek_error *error) {
-    if (!query->on.count) {
-        spans->filters |= TS_FILTER_ROLE;
-        spans->roles = 1 << TS_ORDINARY;
-        TS_TRY(ts_count(spans, count, error));
-        if (*count)
-            return TSEEK_OK;
-        spans->filters &= ~(unsigned)TS_FILTER_ROLE;
-    }
-    return ts_count(spans, count, error);
-}
-
 /* `spans` is a plan for the selection's trace alone. *count is how many candidates it has. */
 static tseek_status set_window(const ts_plan *plan, ts_selection *selection,
                                const tseek_query *query, ts_plan *spans, uint64_t *count,
                                bool *found, tseek_error *error) {
     ts_int128 candidates;
-    TS_TRY(count_candidates(spans, query, &candidates, error));
+    TS_TRY(ts_choose_window_spans(spans, query, &candidates, error));
     *count = (uint64_t)candidates;
     int64_t nth = query->nth < 0 ? (int64_t)(candidates + 1 + query->nth) : TS_MAX(query->nth, 1);
     *found = candidates && nth >= 1 && (nth <= candidates || nth == TSEEK_LONGEST);
@@ -99,7 +84,7 @@ static tseek_status set_window(const ts_plan *plan, ts_selection *selection,
         return status == TSEEK_END ? ts_fail_index(error) : status;
     ts_selection_set_window(selection, span.start, span.end);
     TS_TRY(note_span(plan, selection, query->during, nth, *count, &span, error));
-    if (!(spans->filters & TS_FILTER_ROLE) || !spans->selections->roles_left_out)
+    if (!ts_window_spans_were_passed_over(spans))
         return TSEEK_OK;
     return ts_note(plan->notes, error,
                    "summary or async spans with that name were passed over; `on` chooses among "
@@ -122,13 +107,9 @@ static tseek_status refuse_during(const ts_plan *plan, const tseek_query *query,
                        "no span is named \"%s\", only stack frames or events of other kinds; "
                        "`under` selects those",
                        query->during);
-    ts_buffer message = {0};
-    ts_put_format(&message, "no span is named \"%s\"", query->during);
-    tseek_status status = ts_suggest_name(plan->trace, query->during, &message, error);
-    if (status >= 0)
-        status = ts_fail(error, TSEEK_E_NOT_FOUND, "%s", message.data);
-    ts_buffer_release(&message);
-    return status;
+    ts_suggestion near;
+    TS_TRY(ts_suggest_name(plan->trace, query->during, &near, error));
+    return ts_fail(error, TSEEK_E_NOT_FOUND, "no span is named \"%s\"%s", query->during, near.text);
 }
 
 /* `spans` selects the spans with the name, in every trace. */

@@ -6,8 +6,6 @@
 
 #include <time.h>
 
-#define SECOND INT64_C(1000000000)
-
 static bool take_one_of(const char **text, const char *choices) {
     bool found = **text && strchr(choices, **text);
     *text += found;
@@ -53,7 +51,7 @@ static bool take_date(const char **text, int64_t *days_since_1970) {
 static bool take_decimals(const char **text, int64_t *ns) {
     if (!ts_is_digit(**text))
         return false;
-    for (int64_t worth = SECOND; ts_is_digit(**text); ++*text) {
+    for (int64_t worth = TS_NS_PER_SECOND; ts_is_digit(**text); ++*text) {
         int digit = **text - '0';
         *ns += worth == 1 ? digit >= 5 : digit * (worth / 10);
         worth /= 10;
@@ -70,7 +68,7 @@ static bool take_time_of_day(const char **text, int64_t *ns) {
     bool has_seconds = take_one_of(text, ":");
     if (has_seconds && !take_digits(text, 2, 60, &second))
         return false;
-    *ns = (hour * 3600 + minute * 60 + second) * SECOND;
+    *ns = (hour * 3600 + minute * 60 + second) * TS_NS_PER_SECOND;
     return !has_seconds || !take_one_of(text, ".,") || take_decimals(text, ns);
 }
 
@@ -87,7 +85,7 @@ static bool take_zone(const char **text, int64_t *ns_ahead_of_utc) {
         return false;
     if ((take_one_of(text, ":") || ts_is_digit(**text)) && !take_digits(text, 2, 59, &minutes))
         return false;
-    *ns_ahead_of_utc = (hours * 3600 + minutes * 60) * SECOND * sign;
+    *ns_ahead_of_utc = (hours * 3600 + minutes * 60) * TS_NS_PER_SECOND * sign;
     return true;
 }
 
@@ -103,7 +101,7 @@ tseek_status ts_parse_iso_time(const char *text, int64_t *ns, tseek_error *error
     if (!is_sound || !take_zone(&rest, &zone) || rest[strspn(rest, " \t")])
         return ts_fail(error, TSEEK_E_USAGE,
                        "\"%s\" is not a date and time such as 2026-03-01T12:00:00.25Z", text);
-    ts_int128 since_1970 = (ts_int128)days * 86400 * SECOND + time_of_day - zone;
+    ts_int128 since_1970 = (ts_int128)days * 86400 * TS_NS_PER_SECOND + time_of_day - zone;
     if (since_1970 < INT64_MIN || since_1970 > INT64_MAX)
         return ts_fail(error, TSEEK_E_USAGE, "the time \"%s\" does not fit 64 bits of nanoseconds",
                        text);
@@ -112,8 +110,8 @@ tseek_status ts_parse_iso_time(const char *text, int64_t *ns, tseek_error *error
 }
 
 void ts_put_iso_time(ts_buffer *out, ts_int128 ns) {
-    int decimals = (int)((ns % SECOND + SECOND) % SECOND);
-    time_t seconds = (time_t)((ns - decimals) / SECOND);
+    int decimals = (int)((ns % TS_NS_PER_SECOND + TS_NS_PER_SECOND) % TS_NS_PER_SECOND);
+    time_t seconds = (time_t)((ns - decimals) / TS_NS_PER_SECOND);
     struct tm utc = {0};
     gmtime_r(&seconds, &utc);
     ts_put_format(out, "%04d-%02d-%02dT%02d:%02d:%02d.%09dZ", utc.tm_year + 1900, utc.tm_mon + 1,

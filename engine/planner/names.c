@@ -69,19 +69,15 @@ static tseek_status narrow(const ts_plan *plan, ts_selection *selection, tseek_s
     return status;
 }
 
-static tseek_status note_if_unknown(const ts_plan *plan, const char *typed, ts_buffer *note,
-                                    tseek_error *error) {
+static tseek_status note_if_unknown(const ts_plan *plan, const char *typed, tseek_error *error) {
     ts_name_use use;
     TS_TRY(ts_find_name_use(plan->trace, typed, &use, error));
     if (use == TS_NAME_OF_EVENTS)
         return TSEEK_OK;
-    bool in_stacks = use == TS_NAME_IN_STACKS;
-    note->size = 0;
-    ts_put_format(note, "no event is named \"%s\"%s", typed,
-                  in_stacks ? ", but stacks hold it; `under` selects the samples below it" : "");
-    TS_TRY(in_stacks ? ts_buffer_status(note, error)
-                     : ts_suggest_name(plan->trace, typed, note, error));
-    return ts_note(plan->notes, error, "%s", note->data);
+    ts_suggestion advice = {", but stacks hold it; `under` selects the samples below it"};
+    if (use == TS_NAME_UNKNOWN)
+        TS_TRY(ts_suggest_name(plan->trace, typed, &advice, error));
+    return ts_note(plan->notes, error, "no event is named \"%s\"%s", typed, advice.text);
 }
 
 /* It is easy to forget that filters see the new names. */
@@ -113,11 +109,7 @@ tseek_status ts_plan_names(ts_plan *plan, tseek_strings names, tseek_error *erro
     }
     for (uint32_t i = 0; i < plan->count; i++)
         TS_TRY(narrow(plan, &plan->selections[i], names, error));
-    ts_buffer note = {0};
-    tseek_status status = TSEEK_OK;
-    for (size_t i = 0; plan->notes && i < names.count && status >= 0; i++)
-        status = is_renamed ? note_if_renamed(plan, names.items[i], error)
-                            : note_if_unknown(plan, names.items[i], &note, error);
-    ts_buffer_release(&note);
-    return status;
+    for (size_t i = 0; plan->notes && i < names.count; i++)
+        TS_TRY((is_renamed ? note_if_renamed : note_if_unknown)(plan, names.items[i], error));
+    return TSEEK_OK;
 }

@@ -18,7 +18,7 @@ tseek_status ts_plan_naming(ts_plan *plan, const tseek_query *query, tseek_error
     if (!(plan->naming_rules = calloc(1, sizeof *plan->naming_rules)))
         return ts_fail_memory(error);
     TS_TRY(ts_naming_rules_read(plan->naming_rules, query, error));
-    size_t budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_NEW_NAMES) / plan->count;
+    size_t budget = ts_plan_share(plan, TS_SHARE_NEW_NAMES) / plan->count;
     for (ts_selection *each = plan->selections; each < plan->selections + plan->count; each++) {
         uint64_t most_values = query->name_from ? each->recording->index.facts.extent.events : 0;
         each->naming =

@@ -58,13 +58,9 @@ static tseek_status narrow_tracks(const process_search *search, ts_selection *se
 }
 
 static tseek_status refuse(const ts_plan *plan, const char *typed, tseek_error *error) {
-    ts_buffer message = {0};
-    ts_put_format(&message, "no process matches \"%s\"", typed);
-    tseek_status status = ts_suggest_process(plan->trace, typed, &message, error);
-    if (status >= 0)
-        status = ts_fail(error, TSEEK_E_NOT_FOUND, "%s", message.data);
-    ts_buffer_release(&message);
-    return status;
+    ts_suggestion near;
+    TS_TRY(ts_suggest_process(plan->trace, typed, &near, error));
+    return ts_fail(error, TSEEK_E_NOT_FOUND, "no process matches \"%s\"%s", typed, near.text);
 }
 
 static tseek_status select_processes(ts_plan *plan, process_search *search) {

@@ -24,7 +24,7 @@ enum {
     OF_NAMES = FILTERED | 1 << TSEEK_NAMES,
 };
 
-/* Every question takes these. Most were released so, and front ends set the last on any. */
+/* Every question takes these. Front ends set them without regard to the question. */
 enum {
     COMMON_FLAGS = TSEEK_QUERY_ABSOLUTE | TSEEK_QUERY_ARGS | TSEEK_QUERY_IGNORE_CASE |
                    TSEEK_QUERY_SIGNED_SELF | TSEEK_QUERY_EXPLAIN_EMPTY

@@ -1,6 +1,4 @@
-/* The spans are counted first, mostly from summaries, so that too many are refused quickly. As for
- * `during`, summary and async spans are candidates only on the tracks of `on`, or in a trace where
- * no other span matches. */
+/* The spans are counted first, mostly from summaries, so that too many are refused quickly. */
 #include "engine/planner/steps.h"
 
 #include "engine/base/budget.h"
@@ -8,27 +6,9 @@
 #include "engine/planner/args.h"
 #include "engine/planner/filters.h"
 #include "engine/planner/naming.h"
-#include "engine/query/count.h"
+#include "engine/planner/window_spans.h"
 
 #include <inttypes.h>
-
-static ts_plan candidates_in(const ts_plan *spans, uint32_t trace, bool only_ordinary) {
-    ts_plan own = ts_plan_part(spans, &spans->selections[trace], TS_ALL_KINDS);
-    own.filters |= only_ordinary ? TS_FILTER_ROLE : 0;
-    own.roles = 1 << TS_ORDINARY;
-    return own;
-}
-
-static tseek_status count_candidates(const ts_plan *spans, uint32_t trace, bool *only_ordinary,
-                                     ts_int128 *count, tseek_error *error) {
-    ts_plan own = candidates_in(spans, trace, *only_ordinary);
-    TS_TRY(ts_count(&own, count, error));
-    if (*count || !*only_ordinary)
-        return TSEEK_OK;
-    *only_ordinary = false;
-    own = candidates_in(spans, trace, false);
-    return ts_count(&own, count, error);
-}
 
 static tseek_status append_spans(ts_steps *steps, const ts_plan *spans, tseek_error *error) {
     ts_listing listing;
@@ -57,18 +37,18 @@ static tseek_status list_spans(ts_steps *steps, const ts_plan *plan, const tseek
                                const ts_plan *spans, uint64_t most, tseek_error *error) {
     bool passed_over = false;
     for (uint32_t i = 0; i < plan->count; i++) {
-        bool only_ordinary = !query->on.count;
+        ts_plan own = ts_plan_part(spans, &spans->selections[i], TS_ALL_KINDS);
         ts_int128 count;
-        TS_TRY(count_candidates(spans, i, &only_ordinary, &count, error));
+        TS_TRY(ts_choose_window_spans(&own, query, &count, error));
         if (steps->count + count > most)
             return ts_fail(error, TSEEK_E_LIMIT,
                            "`each` matches more than %" PRIu64 " spans; match one name, as in "
                            "'^Frame$', choose tracks with `on`, or give a shorter window",
                            most);
-        ts_plan own = candidates_in(spans, i, only_ordinary);
+
         TS_TRY(append_spans(steps, &own, error));
         steps->firsts[i + 1] = steps->count;
-        passed_over |= only_ordinary && own.selections->roles_left_out;
+        passed_over |= ts_window_spans_were_passed_over(&own);
     }
     if (!steps->count)
         return ts_fail(error, TSEEK_E_NOT_FOUND, "no span%s%s has a name that matches \"%s\"",
@@ -103,8 +83,8 @@ static tseek_status plan_spans(ts_plan *spans, const ts_plan *plan, const tseek_
 
 tseek_status ts_steps_of_each(ts_steps *steps, const ts_plan *plan, const tseek_query *query,
                               uint64_t most, tseek_error *error) {
-    size_t budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_STEPS);
-    *steps = (ts_steps){ts_store_make(plan->selections->recording->spill_folder, budget),
+    size_t budget = ts_plan_share(plan, TS_SHARE_STEPS);
+    *steps = (ts_steps){ts_store_make(ts_plan_spill_folder(plan), budget),
                         calloc((size_t)plan->count + 1, sizeof *steps->firsts), 0};
     if (!steps->firsts)
         return ts_fail_memory(error);

@@ -7,6 +7,8 @@
 #include "engine/query/block_loader.h"
 #include "index/cats.h"
 
+#include <stdio.h>
+
 /* A huge table is searched by its first entries. */
 enum { MOST_CANDIDATES = 100000, MOST_SHOWN = 200 };
 
@@ -35,11 +37,17 @@ static search start_search(const char *typed) {
                     .best_cost = TS_MIN(strlen(typed), TS_EDIT_DISTANCE_BYTES) / 2 + 2};
 }
 
-static tseek_status put_suggestion(const search *state, ts_buffer *out, tseek_error *error) {
+/* For tracks and the like: even one that is far off shows what they look like. */
+static search start_search_for_any(const char *typed) {
+    return (search){.typed = ts_text_of(typed), .best_cost = SIZE_MAX};
+}
+
+static ts_suggestion suggestion_of(const search *state) {
+    ts_suggestion found = {""};
     if (state->best.bytes)
-        ts_put_format(out, "; did you mean \"%.*s\"?", (int)TS_MIN(state->best.size, MOST_SHOWN),
-                      state->best.bytes);
-    return ts_buffer_status(out, error);
+        snprintf(found.text, sizeof found.text, "; did you mean \"%.*s\"?",
+                 (int)TS_MIN(state->best.size, MOST_SHOWN), state->best.bytes);
+    return found;
 }
 
 /* Raises *use to what this index holds of the name. */
@@ -65,7 +73,7 @@ tseek_status ts_find_name_use(const tseek_trace *trace, const char *typed, ts_na
     return TSEEK_OK;
 }
 
-tseek_status ts_suggest_name(const tseek_trace *trace, const char *typed, ts_buffer *out,
+tseek_status ts_suggest_name(const tseek_trace *trace, const char *typed, ts_suggestion *out,
                              tseek_error *error) {
     search state = start_search(typed);
     for (uint32_t i = 0; i < trace->count; i++) {
@@ -79,13 +87,13 @@ tseek_status ts_suggest_name(const tseek_trace *trace, const char *typed, ts_buf
                 consider(&state, text);
         }
     }
-    return put_suggestion(&state, out, error);
+    *out = suggestion_of(&state);
+    return TSEEK_OK;
 }
 
-tseek_status ts_suggest_track(const tseek_trace *trace, const char *typed, ts_buffer *out,
+tseek_status ts_suggest_track(const tseek_trace *trace, const char *typed, ts_suggestion *out,
                               tseek_error *error) {
-    search state = start_search(typed);
-    state.best_cost = SIZE_MAX; /* any track shows what tracks look like */
+    search state = start_search_for_any(typed);
     for (uint32_t i = 0; i < trace->count; i++) {
         ts_index *index = &trace->recordings[i].index;
         for (uint32_t id = 0; id < index->tracks && state.tried < MOST_CANDIDATES; id++) {
@@ -95,7 +103,8 @@ tseek_status ts_suggest_track(const tseek_trace *trace, const char *typed, ts_bu
             consider(&state, track.label);
         }
     }
-    return put_suggestion(&state, out, error);
+    *out = suggestion_of(&state);
+    return TSEEK_OK;
 }
 
 /* An event may have several categories, with commas between them. */
@@ -108,10 +117,9 @@ static void consider_each_cat(search *state, tseek_text list) {
     consider(state, list);
 }
 
-tseek_status ts_suggest_cat(const tseek_trace *trace, const char *typed, ts_buffer *out,
+tseek_status ts_suggest_cat(const tseek_trace *trace, const char *typed, ts_suggestion *out,
                             tseek_error *error) {
-    search state = start_search(typed);
-    state.best_cost = SIZE_MAX; /* any category shows what they look like */
+    search state = start_search_for_any(typed);
     for (uint32_t i = 0; i < trace->count; i++) {
         ts_index *index = &trace->recordings[i].index;
         uint32_t candidates = ts_index_cat_candidates(index);
@@ -125,13 +133,13 @@ tseek_status ts_suggest_cat(const tseek_trace *trace, const char *typed, ts_buff
             consider_each_cat(&state, list);
         }
     }
-    return put_suggestion(&state, out, error);
+    *out = suggestion_of(&state);
+    return TSEEK_OK;
 }
 
-tseek_status ts_suggest_process(const tseek_trace *trace, const char *typed, ts_buffer *out,
+tseek_status ts_suggest_process(const tseek_trace *trace, const char *typed, ts_suggestion *out,
                                 tseek_error *error) {
-    search state = start_search(typed);
-    state.best_cost = SIZE_MAX;
+    search state = start_search_for_any(typed);
     for (uint32_t i = 0; i < trace->count; i++) {
         ts_index *index = &trace->recordings[i].index;
         for (uint32_t id = 0; id < index->processes && state.tried < MOST_CANDIDATES; id++) {
@@ -142,24 +150,22 @@ tseek_status ts_suggest_process(const tseek_trace *trace, const char *typed, ts_
                 consider(&state, process.name);
         }
     }
-    return put_suggestion(&state, out, error);
+    *out = suggestion_of(&state);
+    return TSEEK_OK;
 }
 
-tseek_status ts_suggest_trace(const tseek_trace *trace, const char *typed, ts_buffer *out,
-                              tseek_error *error) {
-    search state = start_search(typed);
-    state.best_cost = SIZE_MAX;
+ts_suggestion ts_suggest_trace(const tseek_trace *trace, const char *typed) {
+    search state = start_search_for_any(typed);
     for (uint32_t i = 0; i < trace->count; i++)
         consider(&state, ts_text_of(ts_path_shown(trace->recordings[i].given)));
-    return put_suggestion(&state, out, error);
+    return suggestion_of(&state);
 }
 
-tseek_status ts_suggest_word(tseek_strings words, const char *typed, ts_buffer *out,
-                             tseek_error *error) {
+ts_suggestion ts_suggest_word(tseek_strings words, const char *typed) {
     search state = start_search(typed);
     for (size_t i = 0; i < words.count; i++)
         consider(&state, ts_text_of(words.items[i]));
-    return put_suggestion(&state, out, error);
+    return suggestion_of(&state);
 }
 
 /* The best key so far is copied, since the args that it came from do not last. */
@@ -182,7 +188,7 @@ static tseek_status consider_arg_keys(search *state, ts_block_loader *loader, ui
     return TSEEK_OK;
 }
 
-tseek_status ts_suggest_arg(const ts_plan *plan, const char *typed, ts_buffer *out,
+tseek_status ts_suggest_arg(const ts_plan *plan, const char *typed, ts_suggestion *out,
                             tseek_error *error) {
     enum { BLOCKS_TRIED = 32 };
     search state = start_search(typed);
@@ -196,7 +202,7 @@ tseek_status ts_suggest_arg(const ts_plan *plan, const char *typed, ts_buffer *o
     for (uint32_t block = 0; status >= 0 && block < blocks; block += blocks / BLOCKS_TRIED + 1)
         status = consider_arg_keys(&state, &loader, block, &args, &kept);
     if (status >= 0)
-        status = put_suggestion(&state, out, error);
+        *out = suggestion_of(&state);
     ts_arena_release(&kept);
     ts_buffer_release(&args);
     ts_loader_release(&loader);

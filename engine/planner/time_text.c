@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define SECOND INT64_C(1000000000)
 #define UNITS "ns, us, ms, s, m and h"
 
 enum { MOST_FRACTION_DIGITS = 18 };
@@ -20,9 +19,15 @@ static const struct {
     const char *spelling;
     int64_t ns;
 } units[] = {
-    {"ns", 1},           {"us", 1000},       {"\xc2\xb5s", 1000},
-    {"\xce\xbcs", 1000}, {"ms", 1000000},    {"min", 60 * SECOND},
-    {"s", SECOND},       {"m", 60 * SECOND}, {"h", 3600 * SECOND},
+    {"ns", 1},
+    {"us", 1000},
+    {"\xc2\xb5s", 1000},
+    {"\xce\xbcs", 1000},
+    {"ms", 1000000},
+    {"min", 60 * TS_NS_PER_SECOND},
+    {"s", TS_NS_PER_SECOND},
+    {"m", 60 * TS_NS_PER_SECOND},
+    {"h", 3600 * TS_NS_PER_SECOND},
 };
 
 static void skip_blanks(const char **text) {
@@ -78,7 +83,7 @@ static bool take_clock(const char **text, ts_int128 *ns) {
         if (!take_decimal(text, &number) || (part && number.whole >= 60))
             return false;
         if (!take_word(text, ":")) {
-            *ns = minutes * 60 * SECOND + in_unit(number, SECOND);
+            *ns = minutes * 60 * TS_NS_PER_SECOND + in_unit(number, TS_NS_PER_SECOND);
             return true;
         }
         if (number.scale > 1)

@@ -13,16 +13,6 @@ static tseek_text base_name(tseek_text path) {
     return slash ? ts_text_after(path, (size_t)(slash + 1 - path.bytes)) : path;
 }
 
-static tseek_status refuse(const ts_plan *plan, const char *typed, tseek_error *error) {
-    ts_buffer message = {0};
-    ts_put_format(&message, "no trace matches \"%s\"", typed);
-    tseek_status status = ts_suggest_trace(plan->trace, typed, &message, error);
-    if (status >= 0)
-        status = ts_fail(error, TSEEK_E_NOT_FOUND, "%s", message.data);
-    ts_buffer_release(&message);
-    return status;
-}
-
 static tseek_status select_traces(ts_plan *plan, ts_selector *selector, tseek_error *error) {
     bool found = false;
     for (ts_selector_rule rule = 0; rule < TS_SELECTOR_RULES && !found; rule++) {
@@ -35,7 +25,10 @@ static tseek_status select_traces(ts_plan *plan, ts_selector *selector, tseek_er
         }
     }
     TS_TRY(ts_selector_status(selector, error));
-    return found ? TSEEK_OK : refuse(plan, selector->typed, error);
+    if (found)
+        return TSEEK_OK;
+    return ts_fail(error, TSEEK_E_NOT_FOUND, "no trace matches \"%s\"%s", selector->typed,
+                   ts_suggest_trace(plan->trace, selector->typed).text);
 }
 
 tseek_status ts_plan_traces(ts_plan *plan, tseek_strings selectors, tseek_error *error) {

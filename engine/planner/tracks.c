@@ -9,7 +9,6 @@ typedef struct {
     ts_selection *selection;
     ts_selector selector;
     bool found;
-    ts_buffer message;
     tseek_error *error;
 } track_search;
 
@@ -57,10 +56,10 @@ static tseek_status select_everywhere(const ts_plan *plan, track_search *search)
     }
     if (found)
         return TSEEK_OK;
-    search->message.size = 0;
-    ts_put_format(&search->message, "no track matches \"%s\"", search->selector.typed);
-    TS_TRY(ts_suggest_track(plan->trace, search->selector.typed, &search->message, search->error));
-    return ts_fail(search->error, TSEEK_E_NOT_FOUND, "%s", search->message.data);
+    const char *typed = search->selector.typed;
+    ts_suggestion near;
+    TS_TRY(ts_suggest_track(plan->trace, typed, &near, search->error));
+    return ts_fail(search->error, TSEEK_E_NOT_FOUND, "no track matches \"%s\"%s", typed, near.text);
 }
 
 tseek_status ts_plan_tracks(ts_plan *plan, tseek_strings selectors, tseek_error *error) {
@@ -80,6 +79,5 @@ tseek_status ts_plan_tracks(ts_plan *plan, tseek_strings selectors, tseek_error 
         status = select_everywhere(plan, &search);
     }
     ts_selector_release(&search.selector);
-    ts_buffer_release(&search.message);
     return status;
 }

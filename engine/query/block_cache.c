@@ -70,10 +70,6 @@ static uint8_t *cells_of(column of) {
     return cells;
 }
 
-static int64_t end_of_row(const ts_batch *batch, size_t row) {
-    return batch->start[row] + (batch->end[row] - batch->start[row]) * ts_batch_repeat(batch, row);
-}
-
 ts_block_cache *ts_block_cache_open(size_t budget) {
     ts_block_cache *cache = calloc(1, sizeof *cache);
     if (cache) {
@@ -117,7 +113,7 @@ static void measure_stretches(kept_block *kept) {
         stretch extent = {INT64_MAX, INT64_MIN};
         for (size_t row = first; row < TS_MIN(first + STRETCH_ROWS, batch.count); row++)
             extent = (stretch){TS_MIN(extent.start, batch.start[row]),
-                               TS_MAX(extent.end, end_of_row(&batch, row))};
+                               TS_MAX(extent.end, ts_batch_last_end(&batch, row))};
         kept->stretches[first / STRETCH_ROWS] = extent;
     }
 }
@@ -168,7 +164,7 @@ static void mark_rows(const kept_block *kept, ts_block_cut cut, uint64_t *marks)
         uint64_t meeting = 0;
         for (size_t row = TS_MIN(first + STRETCH_ROWS, batch.count); row-- > first;)
             meeting = meeting << 1 | ((batch.start[row] <= cut.last_start) &
-                                      (end_of_row(&batch, row) >= cut.first_end));
+                                      (ts_batch_last_end(&batch, row) >= cut.first_end));
         marks[first / STRETCH_ROWS] |= meeting;
         for (; batch.columns & TS_HAS_TREE && meeting; meeting &= meeting - 1)
             for (uint32_t above = batch.parent[first + (size_t)__builtin_ctzll(meeting)];

@@ -47,14 +47,10 @@ static void expect_bulk(const ts_plan *plan) {
 
 tseek_status ts_loader_decode(ts_block_loader *loader, uint32_t block, unsigned wanted) {
     const ts_plan *plan = loader->filter.plan;
-    TS_TRY(ts_plan_check_cancelled(plan, loader->filter.error));
     if (++loader->blocks_decoded == BULK_BLOCKS)
         expect_bulk(plan);
-    uint64_t bytes = 0;
-    TS_TRY(ts_decode_indexed(&loader->decoder, block, wanted, &bytes));
+    TS_TRY(ts_plan_decode(plan, &loader->decoder, block, wanted));
     ts_progress_advance(plan->task, 1);
-    plan->work->blocks_decoded++;
-    plan->work->bytes_decoded += bytes;
     return TSEEK_OK;
 }
 
@@ -128,14 +124,24 @@ tseek_status ts_put_event_value(ts_block_loader *loader, const ts_event *event, 
     return ts_buffer_status(json, loader->filter.error);
 }
 
+/* Before the loader is turned to another trace, which would get the blame. */
+static tseek_status keep_warnings(ts_block_loader *loader) {
+    ts_keep_args_warnings(&loader->decoder, (ts_selection *)loader->filter.selection);
+    return loader->decoder.warning_lost ? ts_fail_memory(loader->filter.error) : TSEEK_OK;
+}
+
 tseek_status ts_put_event_args(ts_block_loader *loader, const ts_event *event, ts_buffer *json) {
     const ts_reader *reader = loader->decoder.from.reader;
-    if (!reader->args)
-        return ts_buffer_status(json, loader->filter.error);
-    TS_TRY(reader->args(&loader->decoder.reading, event, json));
-    json->failed |= loader->decoder.warning_lost;
-    ts_keep_args_warnings(&loader->decoder, (ts_selection *)loader->filter.selection);
-    return ts_buffer_status(json, loader->filter.error);
+    if (reader->args)
+        TS_TRY(reader->args(&loader->decoder.reading, event, json));
+    TS_TRY(ts_buffer_status(json, loader->filter.error));
+    return keep_warnings(loader);
+}
+
+tseek_status ts_read_event_arg(ts_block_loader *loader, const ts_event *event, tseek_text key,
+                               ts_buffer *args, tseek_text *value) {
+    TS_TRY(ts_read_arg(&loader->decoder.reading, event, key, args, value));
+    return keep_warnings(loader);
 }
 
 tseek_status ts_read_stack(ts_index *index, uint32_t name, uint32_t callers, ts_stack *names,

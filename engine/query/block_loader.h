@@ -33,6 +33,9 @@ static inline ts_index *ts_loader_index(const ts_block_loader *loader) {
 /* Append an event's value (a TS_VALUE_OTHER), or its args (perhaps nothing), as JSON. */
 tseek_status ts_put_event_value(ts_block_loader *loader, const ts_event *event, ts_buffer *json);
 tseek_status ts_put_event_args(ts_block_loader *loader, const ts_event *event, ts_buffer *json);
+/* As ts_read_arg(). With either of these two, the question notes what is wrong in the args. */
+tseek_status ts_read_event_arg(ts_block_loader *loader, const ts_event *event, tseek_text key,
+                               ts_buffer *args, tseek_text *value);
 
 /* Names from the innermost frame outwards. As JSON they are the new ones, and the outermost comes
  * first. */

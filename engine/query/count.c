@@ -20,8 +20,7 @@ static bool takes_whole(void *context, ts_block_loader *loader, const ts_node *n
     const ts_plan *plan = ((const counting *)context)->plan;
     return node->extent.start >= selection->first_start &&
            node->extent.end <= selection->last_start &&
-           ts_selection_covers_renamed(plan, selection, node) &&
-           (node->summary || selects_all(plan, node));
+           ts_selection_covers(plan, selection, node) && (node->summary || selects_all(plan, node));
 }
 
 static tseek_status count_summary(ts_block_loader *loader, const ts_node *node, uint64_t *count) {

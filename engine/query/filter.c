@@ -1,5 +1,5 @@
-/* Applies a selection's filters, one pass over a batch for each, and remembers the verdict on each
- * name and category. */
+/* Applies a selection's filters, one pass over a batch for each, and remembers which names and
+ * categories pass. */
 #include "engine/query/filter.h"
 
 #include "engine/base/cpu.h"

@@ -2,7 +2,7 @@
  * neighbouring work has neighbouring launches. */
 #include "engine/query/launchers.h"
 
-enum { LAUNCH_COLUMNS = TS_HAS_TREE | TS_HAS_ID | TS_HAS_PLACE | TS_HAS_EXTRA | TS_HAS_VALUE };
+enum { LAUNCH_COLUMNS = TS_HAS_TREE | TS_HAS_ID | TS_COLUMNS_FOR_ARGS };
 
 /* The slot that has the block, or else the one that was used least lately. */
 static ts_launch_block *choose_slot(ts_launchers *launchers, const ts_selection *selection,
@@ -23,11 +23,7 @@ static tseek_status decode(ts_launchers *launchers, ts_launch_block *slot, const
         ts_decoder_bind(&slot->decoder, ts_recording_decoding(plan->trace, selection->recording),
                         error);
     slot->selection = NULL;
-    uint64_t bytes = 0;
-    TS_TRY(ts_plan_check_cancelled(plan, error));
-    TS_TRY(ts_decode_indexed(&slot->decoder, block, LAUNCH_COLUMNS, &bytes));
-    plan->work->blocks_decoded++;
-    plan->work->bytes_decoded += bytes;
+    TS_TRY(ts_plan_decode(plan, &slot->decoder, block, LAUNCH_COLUMNS));
     if (selection->naming) {
         launchers->args.reading = &slot->decoder.reading;
         TS_TRY(ts_arg_rows_load(&launchers->args, plan, selection, block));

@@ -67,8 +67,7 @@ static bool is_nearer(const ts_lookback *search, const ts_event *a, const ts_eve
 
 static bool is_full(const ts_lookback *search) {
     return search->sought.count >=
-           ts_share_of(search->plan.trace->settings.memory, TS_SHARE_LOOKBACK_SERIES) /
-               BYTES_PER_SERIES;
+           ts_plan_share(&search->plan, TS_SHARE_LOOKBACK_SERIES) / BYTES_PER_SERIES;
 }
 
 static tseek_status add_series(ts_lookback *search, ts_series_key key, tseek_error *error) {
@@ -176,7 +175,7 @@ static bool lies_in_range(const ts_lookback *search, const ts_batch *batch, size
 }
 
 static tseek_status read_block(ts_lookback *search, uint32_t block, tseek_error *error) {
-    TS_TRY(ts_loader_select(&search->loader, block, TS_HAS_PLACE | TS_HAS_EXTRA | TS_HAS_VALUE));
+    TS_TRY(ts_loader_select(&search->loader, block, TS_COLUMNS_FOR_ARGS));
     const ts_batch *batch = &search->loader.decoder.batch;
     for (size_t row = 0; row < batch->count; row++) {
         if (!search->loader.keep.items[row] || !lies_in_range(search, batch, row))
@@ -231,13 +230,12 @@ static tseek_status walk(ts_lookback *search, tseek_error *error) {
 }
 
 static tseek_status search_all(ts_lookback *search, tseek_error *error) {
-    TS_TRY(
-        ts_sorter_open((ts_sorter_shape){.record_size = sizeof(candidate),
-                                         .key_words = CANDIDATE_KEY_WORDS,
-                                         .budget = ts_share_of(search->plan.trace->settings.memory,
-                                                               TS_SHARE_LOOKBACK_SORTER),
-                                         .folder = search->range.recording->spill_folder},
-                       &search->found, error));
+    TS_TRY(ts_sorter_open(
+        (ts_sorter_shape){.record_size = sizeof(candidate),
+                          .key_words = CANDIDATE_KEY_WORDS,
+                          .budget = ts_plan_share(&search->plan, TS_SHARE_LOOKBACK_SORTER),
+                          .folder = search->range.recording->spill_folder},
+        &search->found, error));
     ts_loader_bind(&search->loader, &search->range, error);
     return walk(search, error);
 }

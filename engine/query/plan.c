@@ -1,4 +1,4 @@
-/* Opening and releasing a plan, and its notes. engine/planner/ fills in its filters. */
+/* Opens and releases a plan, and sets its times. engine/planner/ fills in its filters. */
 #include "engine/query/plan.h"
 
 #include "engine/base/text.h"
@@ -7,22 +7,6 @@ const tseek_text ts_kind_names[TS_KINDS] = {
     [TS_SPAN] = {"span", 4},       [TS_INSTANT] = {"instant", 7}, [TS_SAMPLE] = {"sample", 6},
     [TS_COUNTER] = {"counter", 7}, [TS_SWITCH] = {"switch", 6},
 };
-
-tseek_status ts_note(ts_notes *notes, tseek_error *error, const char *format, ...) {
-    ts_buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    ts_put_format_list(&text, format, arguments);
-    va_end(arguments);
-    const char *line = text.failed ? NULL : ts_arena_copy(&notes->texts, ts_buffer_text(&text));
-    ts_buffer_release(&text);
-    return line && TS_PUSH(&notes->lines, line) ? TSEEK_OK : ts_fail_memory(error);
-}
-
-void ts_notes_release(ts_notes *notes) {
-    ts_arena_release(&notes->texts);
-    free(notes->lines.items);
-}
 
 void ts_selection_set_window(ts_selection *selection, ts_int128 from, ts_int128 to) {
     const ts_extent *extent = &selection->recording->index.facts.extent;
@@ -125,4 +109,14 @@ void ts_plan_release(ts_plan *plan) {
     free(plan->arg_keys.items);
     ts_arena_release(&plan->texts);
     *plan = (ts_plan){0};
+}
+
+tseek_status ts_plan_decode(const ts_plan *plan, ts_decoder *decoder, uint32_t block,
+                            unsigned wanted) {
+    TS_TRY(ts_plan_check_cancelled(plan, decoder->reading.error));
+    uint64_t bytes = 0;
+    TS_TRY(ts_decode_indexed(decoder, block, wanted, &bytes));
+    plan->work->blocks_decoded++;
+    plan->work->bytes_decoded += bytes;
+    return TSEEK_OK;
 }

@@ -2,9 +2,11 @@
 #ifndef TS_PLAN_H
 #define TS_PLAN_H
 
+#include "engine/base/budget.h"
 #include "engine/base/pattern/pattern.h"
 #include "engine/naming/naming.h"
 #include "engine/query/arg_key.h"
+#include "engine/query/notes.h"
 #include "engine/trace/trace.h"
 #include "index/arg_column.h"
 #include "index/links.h"
@@ -82,11 +84,6 @@ typedef struct {
     ts_follow *follow;  /* or NULL */
     ts_args_warning args_warnings[TS_KINDS_OF_ARGS_WARNING];
 } ts_selection;
-
-typedef struct {
-    ts_arena texts;
-    TS_ARRAY(const char *) lines;
-} ts_notes;
 
 typedef struct {
     _Atomic uint64_t blocks_decoded, bytes_decoded;
@@ -206,13 +203,35 @@ static inline tseek_status ts_selection_frame(const ts_selection *selection, uin
 int ts_compare_ids(const void *left, const void *right); /* for qsort() */
 bool ts_selection_has_id(const ts_selection *selection, uint64_t id);
 
-tseek_status ts_note(ts_notes *notes, tseek_error *error, const char *format, ...) TS_PRINTF(3);
-void ts_notes_release(ts_notes *notes);
+/* How many of its traces are not left out. */
+static inline uint32_t ts_plan_traces_selected(const ts_plan *plan) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < plan->count; i++)
+        count += !plan->selections[i].is_left_out;
+    return count;
+}
+
+/* In bytes. */
+static inline size_t ts_plan_share(const ts_plan *plan, ts_share share) {
+    return ts_share_of(plan->trace->settings.memory, share);
+}
+
+/* Where a question about all of the plan's traces keeps what does not fit in memory. */
+static inline const char *ts_plan_spill_folder(const ts_plan *plan) {
+    return plan->selections->recording->spill_folder;
+}
+
+static inline bool ts_plan_is_cancelled(const ts_plan *plan) {
+    return plan->cancelled && plan->cancelled(plan->context);
+}
 
 static inline tseek_status ts_plan_check_cancelled(const ts_plan *plan, tseek_error *error) {
-    bool cancelled = plan->cancelled && plan->cancelled(plan->context);
-    return cancelled ? ts_fail_cancelled(error) : TSEEK_OK;
+    return ts_plan_is_cancelled(plan) ? ts_fail_cancelled(error) : TSEEK_OK;
 }
+
+/* As ts_decode_indexed(), and counts that as the plan's work. Fails if the query is cancelled. */
+tseek_status ts_plan_decode(const ts_plan *plan, ts_decoder *decoder, uint32_t block,
+                            unsigned wanted);
 
 /* A time of the file's own clock as the query wants it given. */
 static inline int64_t ts_shown_time(const ts_plan *plan, const ts_recording *recording,
@@ -261,10 +280,10 @@ static inline bool ts_selection_holds(const ts_selection *selection, const ts_no
              ts_block_set_meets(&selection->follow->outside, node->level, node->position));
 }
 
-/* Whether it does, and all other filters can be told from a cell's key. The cells' names are old
- * ones. */
-static inline bool ts_selection_covers_renamed(const ts_plan *plan, const ts_selection *selection,
-                                               const ts_node *node) {
+/* Whether it does, and all other filters can be told from a cell's key, so that the node's summary
+ * can stand for its events. Cells have the names of the index, even if the plan renames them. */
+static inline bool ts_selection_covers(const ts_plan *plan, const ts_selection *selection,
+                                       const ts_node *node) {
     enum {
         BY_KEY = TS_FILTER_TRACK | TS_FILTER_NAME | TS_FILTER_CAT | TS_FILTER_FOLLOW |
                  TS_FILTER_ROLE | TS_FILTER_RENAMED

@@ -6,7 +6,7 @@
 enum { KNOWN_BLOCKS = 1024, MOST_KNOWN_TIMES = 16384 };
 
 typedef struct ts_span_by_id {
-    uint64_t id;
+    uint64_t id; /* first, so that ts_compare_ids() orders these too */
     size_t row;
 } span_by_id;
 
@@ -28,11 +28,6 @@ typedef struct {
     int64_t start, end;
 } search;
 
-static int compare_ids(const void *left, const void *right) {
-    uint64_t a = ((const span_by_id *)left)->id, b = ((const span_by_id *)right)->id;
-    return (a > b) - (a < b);
-}
-
 static void take_away(int64_t *self, int64_t time) {
     *self -= TS_MIN(*self, time);
 }
@@ -49,11 +44,7 @@ static tseek_status learn_block(const search *state, uint32_t block, known_block
         memset(times->known, 0, KNOWN_BLOCKS * sizeof *times->known);
         times->times.count = 0;
     }
-    uint64_t bytes = 0;
-    TS_TRY(ts_plan_check_cancelled(plan, state->filter->error));
-    TS_TRY(ts_decode_indexed(&times->other, block, TS_HAS_TREE | TS_HAS_ID, &bytes));
-    plan->work->blocks_decoded++;
-    plan->work->bytes_decoded += bytes;
+    TS_TRY(ts_plan_decode(plan, &times->other, block, TS_HAS_TREE | TS_HAS_ID));
     const ts_batch *batch = &times->other.batch;
     size_t first = times->times.count;
     for (size_t row = 0; row < batch->count; row++) {
@@ -80,7 +71,7 @@ static tseek_status take_away_block(const search *state, uint32_t block) {
     for (uint32_t i = known->first; i < known->end; i++) {
         const child_time *child = &times->times.items[i];
         const span_by_id *parent = bsearch(&(span_by_id){.id = child->parent}, times->spans.items,
-                                           times->spans.count, sizeof *parent, compare_ids);
+                                           times->spans.count, sizeof *parent, ts_compare_ids);
         if (parent)
             take_away(&times->self.items[parent->row], child->time);
     }
@@ -137,7 +128,7 @@ tseek_status ts_find_self_times(ts_self_times *times, const ts_filter *filter, u
     }
     if (!times->spans.count || !(batch->columns & TS_HAS_TREE))
         return TSEEK_OK;
-    qsort(times->spans.items, times->spans.count, sizeof *times->spans.items, compare_ids);
+    qsort(times->spans.items, times->spans.count, sizeof *times->spans.items, ts_compare_ids);
     if (times->selection != filter->selection)
         ts_decoder_bind(&times->other,
                         ts_recording_decoding(filter->plan->trace, filter->selection->recording),

@@ -32,7 +32,7 @@ static bool try_open(const opening *job) {
 static bool is_still_wanted(void *context) {
     const ts_plan *plan = ((const opening *)context)->plan;
     ts_progress_wait(plan->task);
-    return !plan->cancelled || !plan->cancelled(plan->context);
+    return !ts_plan_is_cancelled(plan);
 }
 
 /* The file that we wrote is the one that we use, whatever takes its name afterwards. */

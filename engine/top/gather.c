@@ -107,7 +107,7 @@ static bool takes_whole(void *context, ts_block_loader *loader, const ts_node *n
     else if (state->grouping->frames)
         return false;
     return node->summary && !(parts & ~(unsigned)SUMMARISED) &&
-           ts_selection_covers_renamed(state->plan, selection, node) &&
+           ts_selection_covers(state->plan, selection, node) &&
            tells_recursion(loader, node, ts_recursion_rule_of(selection, state->grouping));
 }
 

@@ -65,7 +65,7 @@ static bool lies_directly_in(const char *file, const char *folder) {
  */
 static audience audience_of(const char *index, bool is_beside, const ts_inputs *inputs) {
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(index, '/') + 1 - index), index);
+    ts_split_path(index, folder);
     struct stat status;
     if (!is_beside && (stat(folder, &status) != 0 || !(status.st_mode & S_ISGID)))
         return (audience){.scope = OWNER};

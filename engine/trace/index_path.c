@@ -2,7 +2,7 @@
 #include "engine/trace/index_path.h"
 
 #include "engine/base/files/io.h"
-#include "engine/base/spill/dictionary.h"
+#include "engine/base/hash.h"
 #include "engine/base/text.h"
 
 #include <errno.h>
@@ -40,13 +40,9 @@ static tseek_status path_in(const ts_settings *settings, const char *folder, con
     return *path ? TSEEK_OK : ts_fail_memory(error);
 }
 
-static void folder_of(const char *path, char folder[static PATH_MAX]) {
-    snprintf(folder, PATH_MAX, "%.*s", (int)(strrchr(path, '/') + 1 - path), path);
-}
-
 static bool may_write_beside(const char *path) {
     char folder[PATH_MAX];
-    folder_of(path, folder);
+    ts_split_path(path, folder);
     return access(folder, W_OK | X_OK) == 0;
 }
 
@@ -57,7 +53,7 @@ static bool is_taken(const char *path) {
         return false;
     /* In a sticky folder such as /tmp, a file is its owner's alone to replace. */
     char folder[PATH_MAX];
-    folder_of(path, folder);
+    ts_split_path(path, folder);
     return access(path, R_OK) != 0 || (stat(folder, &parent) == 0 && parent.st_mode & S_ISVTX);
 }
 

@@ -3,7 +3,7 @@
 
 #include "engine/base/files/io.h"
 #include "engine/base/files/lost_pages.h"
-#include "engine/base/spill/dictionary.h"
+#include "engine/base/hash.h"
 #include "engine/base/text.h"
 
 #include <dirent.h>

@@ -2,6 +2,7 @@
 #include "engine/trace/pipe.h"
 
 #include "engine/base/files/io.h"
+#include "engine/base/files/nameless.h"
 #include "engine/base/layers/stream.h"
 
 #include <errno.h>

@@ -72,11 +72,8 @@ tseek_status ts_name_text(ts_reading *reading, uint32_t id, tseek_text *text) {
     return ts_index_name(index, id, text, reading->error);
 }
 
-void ts_warn(ts_reading *reading, const ts_warning *warning, uint32_t file, uint64_t offset,
-             uint64_t count) {
-    ts_decoder *host = reading->host;
-    if (!reading->indexing || !count)
-        return;
+static void count_warning(ts_decoder *host, const ts_warning *warning, uint32_t file,
+                          uint64_t offset, uint64_t count) {
     for (size_t i = 0; i < host->warnings.count; i++) {
         ts_counted_warning *known = &host->warnings.items[i];
         if (known->warning != warning)
@@ -90,6 +87,17 @@ void ts_warn(ts_reading *reading, const ts_warning *warning, uint32_t file, uint
     }
     host->warning_lost |=
         !TS_PUSH(&host->warnings, (ts_counted_warning){warning, file, offset, count});
+}
+
+void ts_warn(ts_reading *reading, const ts_warning *warning, uint32_t file, uint64_t offset,
+             uint64_t count) {
+    if (reading->indexing && count)
+        count_warning(reading->host, warning, file, offset, count);
+}
+
+/* The decoder keeps it until the question takes it from there. */
+void ts_warn_of_args(ts_reading *reading, const ts_warning *warning, uint64_t offset) {
+    count_warning(reading->host, warning, 0, offset, 1);
 }
 
 static const char *path_of(const ts_inputs *inputs, uint32_t file) {

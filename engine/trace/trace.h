@@ -78,9 +78,9 @@ struct tseek_trace {
     int64_t length; /* of the axis */
     TS_ARRAY(ts_warning_line) warnings;
     TS_ARRAY(const char *) notes;
-    _Atomic size_t results;     /* each ends with a tseek_close(), and the last call frees all */
-    _Atomic int64_t watched_ns; /* when all files were last looked at */
-    int64_t rest_ns;            /* how long that holds good */
+    _Atomic size_t results; /* each ends with a tseek_close(), and the last call frees all */
+    _Atomic int64_t trusted_until_ns; /* until then, the last look at the files holds good */
+    int64_t rest_ns; /* from one look at very many files to the next; 0 for a few */
 };
 
 static inline ts_decoding ts_recording_decoding(const tseek_trace *trace, ts_recording *recording) {

@@ -8,13 +8,22 @@
 /* A look at a file takes a microsecond or two, so this keeps looking below a tenth of the time. */
 enum { FEW_FILES = 32, REST_NS_PER_FILE = 20000 };
 
-/* Cutting a mapped file short takes longer than this. */
+/* Cutting a mapped file short takes longer than this. So in a run of look-ups, the look that ends
+ * one answer also serves as the look before the next. */
 enum { SHORTEST_CHANGE_NS = 2000 };
 
 static int64_t now_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    return now.tv_sec * TS_NS_PER_SECOND + now.tv_nsec;
+}
+
+/* A race can only shorten the time, which costs one more look. */
+static void trust_files_for(const tseek_trace *trace, int64_t ns) {
+    int64_t until = now_ns() + ns;
+    if (until > trace->trusted_until_ns)
+        atomic_store_explicit(&((tseek_trace *)trace)->trusted_until_ns, until,
+                              memory_order_relaxed);
 }
 
 void ts_watch_start(tseek_trace *trace) {
@@ -22,7 +31,7 @@ void ts_watch_start(tseek_trace *trace) {
     for (uint32_t i = 0; i < trace->count; i++)
         files += (int64_t)trace->recordings[i].inputs.dependencies + 1;
     trace->rest_ns = files > FEW_FILES ? files * REST_NS_PER_FILE : 0;
-    trace->watched_ns = now_ns();
+    trust_files_for(trace, trace->rest_ns);
 }
 
 static tseek_status report_discarded(const char *path, bool gone, tseek_error *error) {
@@ -59,28 +68,21 @@ static tseek_status check_recordings(const tseek_trace *trace, inputs_check *che
 }
 
 tseek_status ts_watch_before_reading(const tseek_trace *trace, tseek_error *error) {
-    if (trace->rest_ns && now_ns() - trace->watched_ns < trace->rest_ns)
+    if (now_ns() < trace->trusted_until_ns)
         return TSEEK_OK;
     TS_TRY(check_recordings(trace, ts_inputs_check_stamps, error));
-    if (trace->rest_ns)
-        ((tseek_trace *)trace)->watched_ns = now_ns();
+    trust_files_for(trace, trace->rest_ns);
     return TSEEK_OK;
 }
 
 tseek_status ts_watch_after_reading(const tseek_trace *trace, tseek_error *error) {
-    return check_recordings(trace, ts_inputs_check_quickly, error);
+    TS_TRY(check_recordings(trace, ts_inputs_check_quickly, error));
+    trust_files_for(trace, SHORTEST_CHANGE_NS);
+    return TSEEK_OK;
 }
 
 tseek_status ts_watch_one_after_reading(ts_recording *recording, tseek_error *error) {
     return check_recording(recording, ts_inputs_check_quickly, error);
-}
-
-ts_last_look ts_watch_looked(void) {
-    return (ts_last_look){now_ns()};
-}
-
-bool ts_watch_just_looked(ts_last_look last) {
-    return now_ns() - last.ns < SHORTEST_CHANGE_NS;
 }
 
 /* The recording whose index the error names, or whose trace it finds malformed; or NULL. */

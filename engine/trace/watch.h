@@ -7,21 +7,13 @@
 /* Once every recording is open. */
 void ts_watch_start(tseek_trace *trace);
 
-/* Before a call touches a mapping, so that a file cut short between calls raises no SIGBUS. Looking
- * at very many files is slow, so that is skipped if it was done a moment ago. */
+/* Before a call touches a mapping, so that a file cut short between calls raises no SIGBUS. The
+ * look is skipped if all files were looked at a moment ago. */
 tseek_status ts_watch_before_reading(const tseek_trace *trace, tseek_error *error);
 /* Before an answer is declared whole: nothing that it was read from has changed. */
 tseek_status ts_watch_after_reading(const tseek_trace *trace, tseek_error *error);
+/* The same for an answer that was read from only some of the traces. */
 tseek_status ts_watch_one_after_reading(ts_recording *recording, tseek_error *error);
-
-/* Look-ups that follow one another at once would spend most of their time looking at the files
- * twice. So the look that ended one answer may also serve as the look before the next. */
-typedef struct {
-    int64_t ns;
-} ts_last_look;
-
-ts_last_look ts_watch_looked(void);
-bool ts_watch_just_looked(ts_last_look last);
 
 /* Whether the recording's index differs from its trace. It may take as long as building it. */
 typedef bool ts_soundness_test(const tseek_trace *trace, ts_recording *recording);

@@ -2,7 +2,7 @@
  * is ever turned into a double to be compared. */
 #include "engine/base/events/arg_value.h"
 
-#include "engine/base/spill/dictionary.h"
+#include "engine/base/hash.h"
 #include "engine/base/text/json.h"
 
 #include <float.h>

@@ -135,6 +135,12 @@ static inline uint32_t ts_batch_repeat(const ts_batch *batch, size_t row) {
     return batch->columns & TS_HAS_REPEAT ? batch->repeat[row] : 1;
 }
 
+/* Where the last of the row's events ends. It wraps, since the batch may not have been checked. */
+static TS_ALWAYS_INLINE int64_t ts_batch_last_end(const ts_batch *batch, size_t row) {
+    uint64_t start = (uint64_t)batch->start[row], dur = (uint64_t)batch->end[row] - start;
+    return (int64_t)(start + dur * ts_batch_repeat(batch, row));
+}
+
 /* The first counter from `row` on, or `count` if there is none. */
 static inline size_t ts_batch_next_counter(const ts_batch *batch, size_t row) {
     if (row < batch->count && batch->kind[row] == TS_COUNTER)

@@ -1,4 +1,4 @@
-/* Compares and converts counters' values. */
+/* Reads a counter's value by the type that its traits give. */
 #include "engine/base/events/number.h"
 
 #include <string.h>

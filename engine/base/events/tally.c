@@ -38,16 +38,11 @@ static TS_ALWAYS_INLINE void add_to_wide(ts_int128 *sum, uint64_t more) {
         memcpy(sum, &low, sizeof low);
 }
 
-static TS_ALWAYS_INLINE int64_t end_of_run(const ts_batch *batch, size_t row) {
-    uint64_t start = (uint64_t)batch->start[row], dur = (uint64_t)batch->end[row] - start;
-    return (int64_t)(start + dur * ts_batch_repeat(batch, row));
-}
-
 static TS_ALWAYS_INLINE ts_extent extent_of(const ts_batch *batch) {
     ts_extent extent = TS_EMPTY_EXTENT;
     for (size_t row = 0; row < batch->count; row++) {
         extent.start = TS_MIN(extent.start, batch->start[row]);
-        extent.end = TS_MAX(extent.end, end_of_run(batch, row));
+        extent.end = TS_MAX(extent.end, ts_batch_last_end(batch, row));
         extent.events += ts_batch_repeat(batch, row);
     }
     uint32_t kinds = 0;
@@ -80,7 +75,7 @@ static TS_ALWAYS_INLINE void find_cells(ts_tally *shared, const ts_batch *batch,
 static TS_ALWAYS_INLINE void add_row(ts_cell *cell, const ts_batch *batch, size_t row,
                                      uint32_t block_bit) {
     uint64_t repeat = ts_batch_repeat(batch, row);
-    int64_t start = batch->start[row], end = end_of_run(batch, row);
+    int64_t start = batch->start[row], end = ts_batch_last_end(batch, row);
     uint64_t dur = (uint64_t)batch->end[row] - (uint64_t)start;
     add_to_wide(&cell->sums.sum, dur * repeat);
     cell->sums.count += repeat;

@@ -2,7 +2,8 @@
 #include "engine/base/files/draft_file.h"
 
 #include "engine/base/files/io.h"
-#include "engine/base/spill/dictionary.h"
+#include "engine/base/files/path.h"
+#include "engine/base/hash.h"
 #include "engine/base/text.h"
 
 #include <dirent.h>
@@ -26,13 +27,6 @@ static uint32_t machine_id(void) {
     return (uint32_t)ts_hash(ts_text_of(name), 0);
 }
 
-/* Gives the name that follows the folder in `path`. */
-static const char *split_path(const char *path, char folder[PATH_MAX]) {
-    const char *name = strrchr(path, '/') + 1;
-    snprintf(folder, PATH_MAX, "%.*s", (int)(name - path), path);
-    return name;
-}
-
 bool ts_draft_file_open(ts_draft_file *draft, const char *final_path, const char *stem,
                         mode_t mode) {
     draft->final_path = final_path;
@@ -42,7 +36,7 @@ bool ts_draft_file_open(ts_draft_file *draft, const char *final_path, const char
                  (int)getpid(), (uint32_t)ts_random_seed()) >= PATH_MAX)
         return false;
     char folder[PATH_MAX];
-    split_path(stem, folder);
+    ts_split_path(stem, folder);
     if (access(DESCRIPTORS, X_OK) == 0 &&
         (draft->file = ts_open(folder, O_TMPFILE | O_RDWR, mode)) >= 0)
         return true;
@@ -110,7 +104,7 @@ static bool is_abandoned(DIR *folder, const char *name, const char *maker) {
 
 void ts_draft_file_sweep(const char *stem) {
     char path[PATH_MAX];
-    const char *prefix = split_path(stem, path);
+    const char *prefix = ts_split_path(stem, path);
     size_t size = strlen(prefix);
     DIR *folder = opendir(path);
     if (!folder)

@@ -2,10 +2,10 @@
 #include "engine/base/files/local_copy.h"
 
 #include "engine/base/files/io.h"
+#include "engine/base/files/nameless.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -18,8 +18,7 @@ bool ts_is_on_nfs(int file) {
 
 /* A temporary folder that is missing, or itself on the network, leaves only memory. */
 static int open_local_file(void) {
-    const char *folder = getenv("TMPDIR");
-    int file = ts_open(folder && *folder ? folder : "/var/tmp", O_TMPFILE | O_RDWR, 0600);
+    int file = ts_open(ts_temporary_folder(), O_TMPFILE | O_RDWR, 0600);
     return file >= 0 ? file : memfd_create("traceseek", MFD_CLOEXEC);
 }
 

@@ -2,8 +2,15 @@
 #include "engine/base/files/path.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+const char *ts_split_path(const char *path, char folder[static PATH_MAX]) {
+    const char *name = strrchr(path, '/') + 1;
+    snprintf(folder, PATH_MAX, "%.*s", (int)(name - path), path);
+    return name;
+}
 
 tseek_status ts_path_join(ts_arena *arena, ts_path folder, const char *name, ts_path *path,
                           tseek_error *error) {

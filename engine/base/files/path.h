@@ -5,6 +5,8 @@
 #include "engine/base/arena.h"
 #include "engine/base/error.h"
 
+#include <limits.h>
+
 typedef struct {
     const char *full; /* absolute */
     size_t given;     /* where in `full` the user's own spelling begins */
@@ -13,6 +15,9 @@ typedef struct {
 static inline const char *ts_path_shown(ts_path path) {
     return path.full[path.given] ? path.full + path.given : ".";
 }
+
+/* Copies an absolute path up to and including its last slash, and gives the name after that. */
+const char *ts_split_path(const char *path, char folder[static PATH_MAX]);
 
 /* The results live in the arena. */
 tseek_status ts_path_make(ts_arena *arena, const char *given, ts_path *path, tseek_error *error);

@@ -3,10 +3,8 @@
 
 #include <time.h>
 
-#define SECOND INT64_C(1000000000)
-
 static int64_t nanoseconds(struct timespec time) {
-    return (int64_t)((uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
+    return (int64_t)((uint64_t)time.tv_sec * TS_NS_PER_SECOND + (uint64_t)time.tv_nsec);
 }
 
 ts_stamp ts_stamp_of(const struct stat *status) {
@@ -27,16 +25,16 @@ bool ts_stamp_is_outgrown(const ts_stamp *stamp, const ts_stamp *now) {
 
 void ts_stamp_settle(const ts_stamp *stamp) {
     /* Round numbers betray file systems that keep whole seconds (FAT: two), or hundredths. */
-    int64_t grain = stamp->changed_ns % SECOND == 0           ? 2 * SECOND
-                    : stamp->changed_ns % (SECOND / 100) == 0 ? SECOND / 100
-                                                              : 1;
+    int64_t grain = stamp->changed_ns % TS_NS_PER_SECOND == 0           ? 2 * TS_NS_PER_SECOND
+                    : stamp->changed_ns % (TS_NS_PER_SECOND / 100) == 0 ? TS_NS_PER_SECOND / 100
+                                                                        : 1;
     for (;;) {
         struct timespec now;
         clock_gettime(CLOCK_REALTIME_COARSE, &now);
         ts_int128 left = (ts_int128)stamp->changed_ns + grain - nanoseconds(now);
         /* A stamp far in the future comes from another machine's clock, and waiting is useless. */
-        if (left <= 0 || left > grain + SECOND / 10)
+        if (left <= 0 || left > grain + TS_NS_PER_SECOND / 10)
             return;
-        nanosleep(&(struct timespec){.tv_nsec = SECOND / 2000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = TS_NS_PER_SECOND / 2000}, NULL);
     }
 }

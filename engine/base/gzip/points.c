@@ -85,21 +85,11 @@ tseek_status ts_gzip_points_find(const ts_gzip_points *points, uint64_t offset,
     return found.bit ? read_window(points, &found, point, error) : TSEEK_OK;
 }
 
-static tseek_status copy_store(const ts_store *from, ts_store *to, tseek_error *error) {
-    uint8_t bytes[16 * TS_KIB];
-    for (uint64_t offset = 0; offset < from->size; offset += sizeof bytes) {
-        size_t size = TS_MIN(sizeof bytes, from->size - offset);
-        TS_TRY(ts_store_read(from, offset, bytes, size, error));
-        TS_TRY(ts_store_append(to, bytes, size, error));
-    }
-    return TSEEK_OK;
-}
-
 tseek_status ts_gzip_points_save(const ts_gzip_points *points, uint64_t inflated_size,
                                  ts_store *out, tseek_error *error) {
     footer last = {points->count, inflated_size};
-    TS_TRY(copy_store(&points->windows, out, error));
-    TS_TRY(copy_store(&points->table, out, error));
+    TS_TRY(ts_store_copy(out, &points->windows, error));
+    TS_TRY(ts_store_copy(out, &points->table, error));
     return ts_store_append(out, &last, sizeof last, error);
 }
 

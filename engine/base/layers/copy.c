@@ -7,6 +7,7 @@
  */
 #include "engine/base/layers/copy.h"
 
+#include "engine/base/files/nameless.h"
 #include "engine/base/layers/page_cache.h"
 
 #include <lz4.h>

@@ -4,24 +4,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/text.h"
 
-#include <sys/random.h>
-#include <time.h>
-#include <xxhash.h>
-
 enum { FIRST_SLOT_BITS = 4, SLOTS_AT_ONCE = 8 };
-
-uint64_t ts_hash(tseek_text text, uint64_t seed) {
-    return XXH3_64bits_withSeed(text.bytes, text.size, seed);
-}
-
-uint64_t ts_random_seed(void) {
-    uint64_t seed;
-    if (getrandom(&seed, sizeof seed, GRND_NONBLOCK) == sizeof seed)
-        return seed;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return XXH3_64bits(&now, sizeof now);
-}
 
 ts_dictionary ts_dictionary_make(const char *folder, size_t budget) {
     /* Slots are used at random and so gain most from memory; they are held twice while growing. */

@@ -2,6 +2,7 @@
 #ifndef TS_DICTIONARY_H
 #define TS_DICTIONARY_H
 
+#include "engine/base/hash.h"
 #include "engine/base/spill/store.h"
 
 /* The three stores are laid out as the index keeps them; see docs/index-format.md. */
@@ -20,8 +21,6 @@ typedef struct {
 ts_dictionary ts_dictionary_make(const char *folder, size_t budget);
 /* Before anything is added. */
 void ts_dictionary_draw_on(ts_dictionary *dictionary, ts_pool *pool);
-uint64_t ts_hash(tseek_text text, uint64_t seed);
-uint64_t ts_random_seed(void);
 
 static inline uint64_t ts_dictionary_first_slot(uint64_t hash, unsigned slot_bits) {
     return hash >> (64 - slot_bits);

@@ -3,6 +3,7 @@
 #include "engine/base/spill/shelf.h"
 
 #include "engine/base/files/io.h"
+#include "engine/base/files/nameless.h"
 #include "engine/base/spill/store.h"
 
 #include <unistd.h>

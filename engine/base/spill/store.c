@@ -2,43 +2,13 @@
 #include "engine/base/spill/store.h"
 
 #include "engine/base/files/io.h"
+#include "engine/base/files/nameless.h"
 #include "engine/base/invariant.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define TAIL_BYTES (256 * TS_KIB)
-
-const char *ts_temporary_folder(void) {
-    const char *named = getenv("TMPDIR");
-    return named && *named ? named : "/var/tmp";
-}
-
-int ts_open_nameless(const char *folder) {
-    int file = ts_open(folder, O_TMPFILE | O_RDWR, 0600);
-    if (file >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
-        return file;
-    /* Network file systems lack O_TMPFILE. */
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/.tseek-spill-XXXXXX", folder);
-    file = mkostemp(path, O_CLOEXEC);
-    if (file >= 0)
-        unlink(path);
-    return file;
-}
-
-int ts_open_spill_file(const char **folder) {
-    int file = ts_open_nameless(*folder);
-    /* A finished index may lie in a folder that this user can only read, or that is gone. */
-    if (file >= 0 || (errno != EACCES && errno != EROFS && errno != EPERM && errno != ENOENT))
-        return file;
-    *folder = ts_temporary_folder();
-    return ts_open_nameless(*folder);
-}
 
 static tseek_status write_file(ts_store *store, uint64_t offset, const void *bytes, size_t size,
                                tseek_error *error) {
@@ -138,7 +108,7 @@ tseek_status ts_store_write(ts_store *store, uint64_t offset, const void *bytes,
     return TSEEK_OK;
 }
 
-static tseek_status append_store(ts_store *to, const ts_store *from, tseek_error *error) {
+tseek_status ts_store_copy(ts_store *to, const ts_store *from, tseek_error *error) {
     if (!from->size)
         return TSEEK_OK;
     uint8_t *bytes = malloc(TS_MIN(from->size, TAIL_BYTES));
@@ -155,7 +125,7 @@ static tseek_status append_store(ts_store *to, const ts_store *from, tseek_error
 
 tseek_status ts_store_move(ts_store *to, ts_store *from, tseek_error *error) {
     if (to->size) {
-        TS_TRY(append_store(to, from, error));
+        TS_TRY(ts_store_copy(to, from, error));
         ts_store_release(from);
     } else {
         ts_store_release(to);
@@ -168,7 +138,7 @@ tseek_status ts_store_move(ts_store *to, ts_store *from, tseek_error *error) {
 tseek_status ts_store_move_to_file(ts_store *to, ts_store *from, tseek_error *error) {
     ts_store_release(to);
     *to = ts_store_make(from->folder, 0);
-    TS_TRY(append_store(to, from, error));
+    TS_TRY(ts_store_copy(to, from, error));
     ts_store_release(from);
     TS_TRY(write_file(to, to->size - to->tail.size, to->tail.data, to->tail.size, error));
     to->tail.size = 0;

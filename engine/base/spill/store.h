@@ -32,18 +32,13 @@ tseek_status ts_store_read(const ts_store *store, uint64_t offset, void *bytes, 
                            tseek_error *error);
 tseek_status ts_store_write(ts_store *store, uint64_t offset, const void *bytes, size_t size,
                             tseek_error *error);
-/* Appends all of `from`, and releases that. If `to` is empty, nothing is copied. */
+/* Appends all of `from`. */
+tseek_status ts_store_copy(ts_store *to, const ts_store *from, tseek_error *error);
+/* The same, and releases `from`. If `to` is empty, nothing is copied. */
 tseek_status ts_store_move(ts_store *to, ts_store *from, tseek_error *error);
 /* Gives a store with the same bytes, all of them in its `file`, and releases `from`. */
 tseek_status ts_store_move_to_file(ts_store *to, ts_store *from, tseek_error *error);
 /* Leaves it empty and usable. */
 void ts_store_release(ts_store *store);
-
-/* For what has no place beside an index. /tmp is passed over, since it may itself be memory. */
-const char *ts_temporary_folder(void);
-/* A private file that goes when it is closed. Negative, with errno set, on failure. */
-int ts_open_nameless(const char *folder);
-/* The same, but if *folder cannot be written it turns that to the temporary folder. */
-int ts_open_spill_file(const char **folder);
 
 #endif

@@ -1,4 +1,5 @@
 /* The map that spills to disk. */
+#include "engine/base/files/nameless.h"
 #include "engine/base/spill/map.h"
 
 #include <criterion/criterion.h>

@@ -1,0 +1,71 @@
+/* An error's path is the file at fault and nothing else, and a note names the trace that it is
+ * about. */
+#include "tests/faults/subject.h"
+
+#include "engine/base/error.h"
+
+WORKSHOP_SUITE(error_fields);
+
+static tseek_trace *open_all(const char *const *paths, size_t count) {
+    tseek_trace *trace;
+    cr_assert_eq(tseek_open(paths, count, NULL, &trace, NULL), TSEEK_OK);
+    return trace;
+}
+
+static void expect_path(tseek_error *error, const char *path) {
+    cr_assert_not_null(tseek_error_path(error), "%s", tseek_error_message(error));
+    cr_expect_str_eq(tseek_error_path(error), path);
+    tseek_error_free(error);
+}
+
+Test(error_fields, a_failed_output_gives_its_path) {
+    write_file("a.json", BYTES("[{\"ph\":\"i\",\"ts\":1}]"));
+    tseek_output *output;
+    tseek_error *error;
+    cr_assert_eq(tseek_output_open("none/out", 0, NULL, &output, &error), TSEEK_E_IO);
+    expect_path(error, "none/out");
+    cr_assert_eq(tseek_output_open("a.json", 0, NULL, &output, &error), TSEEK_E_EXISTS);
+    expect_path(error, "a.json");
+    tseek_strings inputs = {(const char *[]){"a.json"}, 1};
+    cr_assert_eq(tseek_output_open("a.json", 0, &inputs, &output, &error), TSEEK_E_USAGE);
+    expect_path(error, "a.json");
+}
+
+Test(error_fields, the_side_of_a_diff_is_no_path) {
+    write_file("a.json", BYTES("[{\"ph\":\"X\",\"name\":\"f\",\"ts\":1,\"dur\":2}]"));
+    tseek_trace *trace = open_all((const char *[]){"a.json"}, 1);
+    tseek_query against = {.size = sizeof against, .during = "g"};
+    tseek_query query = {.size = sizeof query, .against = &against};
+    tseek_result *result;
+    tseek_error *error;
+    cr_assert_eq(tseek_ask(trace, TSEEK_DIFF, &query, &result, &error), TSEEK_E_NOT_FOUND);
+    cr_expect_not_null(strstr(tseek_error_message(error), "before: no span"));
+    cr_expect_null(tseek_error_path(error));
+    tseek_error_free(error);
+    tseek_close(trace);
+}
+
+Test(error_fields, a_file_is_named_even_if_the_message_begins_like_its_name) {
+    tseek_error error;
+    (void)ts_fail_memory(&error);
+    ts_error_prefix(&error, "out");
+    ts_error_prefix(&error, "out");
+    cr_expect_str_eq(error.message, "out: out of memory");
+}
+
+Test(error_fields, a_flaw_in_one_arg_is_noted_for_its_own_trace) {
+    write_file("a.json",
+               BYTES("[{\"ph\":\"B\",\"ts\":1,\"args\":{\"x\":1,5}},{\"ph\":\"E\",\"ts\":2}]"));
+    tseek_trace *trace = open_all((const char *[]){"a.json"}, 1);
+    tseek_query query = {.size = sizeof query, .columns = {(const char *[]){"arg:x"}, 1}};
+    tseek_result *result;
+    size_t rows;
+    cr_assert_eq(tseek_ask(trace, TSEEK_EVENTS, &query, &result, NULL), TSEEK_OK);
+    while (tseek_next(result, &rows, NULL) == TSEEK_OK)
+        continue;
+    cr_assert_not_null(tseek_note(result, 0));
+    cr_expect_not_null(
+        strstr(tseek_note(result, 0), "a.json: byte 1: a number has a decimal comma"));
+    tseek_result_close(result);
+    tseek_close(trace);
+}
