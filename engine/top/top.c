@@ -137,8 +137,11 @@ static tseek_status open_order(const ts_top *top, ts_sorted_rows *order, bool ha
 static tseek_status make_rows(ts_top *top, ts_accumulators *sums, bool with_durations,
                               tseek_error *error) {
     bool has_across = top->grouping.has_across;
+    /* A table has a row for each track of a process. Only their spelled keys bring them together.
+     */
+    bool must_flush = with_durations || has_across || ts_groups_by(&top->grouping, TS_PART_PROCESS);
     ts_row_table *whole;
-    TS_TRY(ts_accumulators_finish(sums, with_durations || has_across, &whole, error));
+    TS_TRY(ts_accumulators_finish(sums, must_flush, &whole, error));
     TS_TRY(open_order(top, &top->rows, with_durations, error));
     if (whole && top->taker.take_table) {
         tseek_status status =

@@ -7,9 +7,26 @@
 /* Groupings that cost the brute force much are kept to selections of this size. */
 enum { MOST_ROWS_FOR_ANY_GROUPING = 8000 };
 
-typedef enum { NAME, TRACK, TRACE, CAT, CALLER, STACK, CONTEXT, PARTS } part;
-static const char *const part_names[] = {"name",   "track", "trace",      "cat",
-                                         "caller", "stack", "arg:context"};
+/* Those from CALLER on are the costly ones. */
+typedef enum {
+    NAME,
+    TRACK,
+    TRACE,
+    CAT,
+    PROCESS,
+    CALLER,
+    STACK,
+    CONTEXT,
+    CORRELATION,
+    LAUNCHER,
+    LAUNCHER_STACK,
+    LAUNCHER_ARG,
+    PARTS
+} part;
+static const char *const part_names[] = {"name",     "track",          "trace",
+                                         "cat",      "process",        "caller",
+                                         "stack",    "arg:context",    "arg:correlation",
+                                         "launcher", "launcher.stack", "launcher.arg:correlation"};
 enum { COUNT, TOTAL, SELF, MAX, SUM, MEAN, PERCENTILE }; /* what rows can be sorted by */
 static const char *const figure_names[] = {"count", "total", "self", "max", "sum", "mean", "p50"};
 static const struct {
@@ -21,8 +38,8 @@ static const struct {
 typedef struct {
     const char *texts[PARTS]; /* NULL: no value */
     uint32_t trace;
-    char context[24];
-    ts_buffer stack, stack_json; /* the first has a NUL after each name, so it sorts by frames */
+    ts_buffer spelled[PARTS]; /* the texts that had to be made */
+    ts_buffer stack;          /* with a NUL after each name, so that it sorts by frames */
     ts_int128 figures[PERCENTILE + 1];
     bool lacks[PERCENTILE + 1];
     TS_ARRAY(int64_t) durations;
@@ -43,6 +60,7 @@ static struct {
     void *tree;
     TS_ARRAY(group *) groups;
     const session *uncut;
+    uint32_t *launches[MOST_SESSION_TRACES]; /* as last_launches() gives them */
     ts_int128 all_self;
     spread *spreads; /* by `rank_by_key` */
     size_t members;
@@ -63,7 +81,7 @@ static int compare_part(part by, const group *a, const group *b) {
         return ts_text_compare(ts_buffer_text(&a->stack), ts_buffer_text(&b->stack));
     if (x == y || !x || !y)
         return !!x - !!y;
-    return by == TRACK ? strverscmp(x, y) : strcmp(x, y);
+    return by == TRACK || by == PROCESS ? strverscmp(x, y) : strcmp(x, y);
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -80,45 +98,74 @@ static model_frame step_up(const model_trace *trace, const model_event *event, u
     return (model_frame){trace->events.items[above].parent, trace->events.items[above].name};
 }
 
-static void put_frames(group *key, const model_trace *trace, const model_event *event,
+static void put_frames(group *key, part by, const model_trace *trace, const model_event *event,
                        model_frame at) {
     if (at.parent != TS_NONE)
-        put_frames(key, trace, event, step_up(trace, event, at.parent));
-    ts_put(&key->stack, name_text(at.name), strlen(name_text(at.name)) + 1);
-    ts_put_byte(&key->stack_json, at.parent == TS_NONE ? '[' : ',');
-    ts_put_json_string(&key->stack_json, ts_text_of(name_text(at.name)));
+        put_frames(key, by, trace, event, step_up(trace, event, at.parent));
+    if (by == STACK)
+        ts_put(&key->stack, name_text(at.name), strlen(name_text(at.name)) + 1);
+    ts_put_byte(&key->spelled[by], at.parent == TS_NONE ? '[' : ',');
+    ts_put_json_string(&key->spelled[by], ts_text_of(name_text(at.name)));
+}
+
+static void set_stack(group *key, part by, const model_trace *trace, const model_event *event,
+                      model_frame at) {
+    if (!groups_by(by))
+        return;
+    put_frames(key, by, trace, event, at);
+    ts_put(&key->spelled[by], "]", sizeof "]");
+    key->texts[by] = (const char *)key->spelled[by].data;
+}
+
+/* 0 is no value. */
+static void set_number(group *key, part by, int64_t number) {
+    if (!groups_by(by) || !number)
+        return;
+    ts_put_format(&key->spelled[by], "%" PRId64, number);
+    key->texts[by] = (const char *)key->spelled[by].data;
+}
+
+/* `frames` cuts the stack of the work, and not that of its launch. */
+static void set_launcher(group *key, const model_event *work) {
+    const model_trace *trace = &top.uncut->traces[key->trace].model;
+    const model_event *events = trace->events.items;
+    uint32_t launch = is_launch(work) ? TS_NONE : top.launches[key->trace][work->correlation];
+    uint32_t above = launch == TS_NONE ? TS_NONE : events[launch].parent;
+    if (above == TS_NONE)
+        return;
+    key->texts[LAUNCHER] = name_text(events[above].name);
+    set_stack(key, LAUNCHER_STACK, trace, work, step_up(trace, work, above));
+    while (above != TS_NONE && !events[above].correlation)
+        above = events[above].parent;
+    set_number(key, LAUNCHER_ARG, above == TS_NONE ? 0 : events[above].correlation);
 }
 
 static void release_group(group *held) {
     ts_buffer_release(&held->stack);
-    ts_buffer_release(&held->stack_json);
+    for (size_t i = 0; i < PARTS; i++)
+        ts_buffer_release(&held->spelled[i]);
     free(held->durations.items);
 }
 
 static group *group_of(const session *opened, const session_row *row, model_frame at) {
     const model_trace *trace = &opened->traces[row->trace].model;
     const model_event *event = row->event;
-    group key = {.texts = {name_text(at.name), trace->tracks.items[event->track].key, trace->path,
-                           event->cat},
+    const model_track *track = &trace->tracks.items[event->track];
+    group key = {.texts = {name_text(at.name), track->key, trace->path, event->cat,
+                           *track->process ? track->process : NULL},
                  .trace = row->trace};
     if (at.parent != TS_NONE)
         key.texts[CALLER] = name_text(step_up(trace, event, at.parent).name);
-    if (groups_by(STACK)) {
-        put_frames(&key, trace, event, at);
-        ts_put(&key.stack_json, "]", sizeof "]");
-        key.texts[STACK] = (const char *)key.stack_json.data;
-    }
-    if (groups_by(CONTEXT) && event->kind == TS_SAMPLE && event->value) {
-        snprintf(key.context, sizeof key.context, "%" PRId64, event->value);
-        key.texts[CONTEXT] = key.context;
-    }
+    set_stack(&key, STACK, trace, event, at);
+    set_number(&key, CONTEXT, event->kind == TS_SAMPLE ? event->value : 0);
+    set_number(&key, CORRELATION, event->correlation);
+    set_launcher(&key, event);
     group **known = tfind(&key, &top.tree, compare_keys);
     if (known) {
         release_group(&key);
         return *known;
     }
     group *added = memcpy(must_allocate(sizeof key), &key, sizeof key);
-    added->texts[CONTEXT] = key.texts[CONTEXT] ? added->context : NULL;
     cr_assert_not_null(tsearch(added, &top.tree, compare_keys));
     return added;
 }
@@ -438,6 +485,8 @@ void check_top(const session *opened, tseek_query query, const selection *found,
     if (!answer_open(&got, opened, TSEEK_TOP, &query, found->status))
         return;
     top.uncut = opened;
+    for (uint32_t i = 0; i < opened->count; i++)
+        top.launches[i] = last_launches(&opened->traces[i].model);
     (query.frames ? work_out_cut : work_out)(opened, &query, found);
     size_t given = 0;
     for (; given < top.groups.count && answer_next(&got); given++)
@@ -446,5 +495,7 @@ void check_top(const session *opened, tseek_query query, const selection *found,
     release_groups();
     free(top.groups.items);
     free(top.spreads);
+    for (uint32_t i = 0; i < opened->count; i++)
+        free(top.launches[i]);
     memset(&top, 0, sizeof top);
 }

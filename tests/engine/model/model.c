@@ -74,6 +74,26 @@ uint32_t add_track(model_trace *trace, const char *label, const char *key_format
     return (uint32_t)trace->tracks.count - 1;
 }
 
+void set_process(model_trace *trace, uint32_t track, uint32_t process) {
+    model_track *member = &trace->tracks.items[track];
+    snprintf(member->process, sizeof member->process, "%u", process);
+}
+
+uint32_t *last_launches(const model_trace *trace) {
+    const model_event *events = trace->events.items;
+    size_t count = 1;
+    for (size_t i = 0; i < trace->events.count; i++)
+        count = TS_MAX(count, events[i].correlation + (size_t)1);
+    uint32_t *launches = must_allocate(count * sizeof *launches);
+    memset(launches, 0xff, count * sizeof *launches);
+    for (uint32_t i = 0; i < trace->events.count; i++) {
+        uint32_t *last = &launches[events[i].correlation];
+        if (is_launch(&events[i]) && (*last == TS_NONE || events[i].start > events[*last].start))
+            *last = i;
+    }
+    return launches;
+}
+
 static void displace(model_event *call, const model_shape *shape, int64_t start, uint64_t *random) {
     call->start = start + (int64_t)random_below(random, 2 * shape->events) * shape->tick;
     call->end = call->start;

@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
     char key[32], label[32];
+    char process[12]; /* empty: it has none */
     bool async;
 } model_track;
 
@@ -77,6 +78,9 @@ static inline bool is_launch(const model_event *event) {
     return event->cat && strcmp(event->cat, "cuda_runtime") == 0;
 }
 
+/* By correlation: the launch that starts last, or TS_NONE. The caller frees them. */
+uint32_t *last_launches(const model_trace *trace);
+
 const char *kind_text(ts_kind kind);
 /* A sample's stack as a JSON array, with a NUL after it. */
 void put_stack(ts_buffer *json, const model_trace *trace, const model_event *sample);
@@ -106,6 +110,7 @@ uint32_t random_name(const model_shape *shape, uint64_t *random);
 uint64_t random_value_id(uint64_t *random); /* one of a few, and 0 among them */
 model_event make_event(ts_kind kind, uint32_t track, int64_t start, int64_t end, uint32_t name);
 uint32_t add_track(model_trace *trace, const char *label, const char *key_format, ...) TS_PRINTF(3);
+void set_process(model_trace *trace, uint32_t track, uint32_t process);
 /* One thread's spans and instants from about `start`, in the order in which they end. Some last
  * for a great part of the run. They have no depths yet. The caller frees them. */
 model_events random_calls(const model_shape *shape, uint32_t track, int64_t start,

@@ -37,6 +37,7 @@ void write_counters(model_trace *trace, const model_shape *shape, const char *na
         prof_descriptor(&file, PROF_VALUE, name_text(i));
     for (uint32_t track = 0; track < shape->tracks; track++) {
         add_track(trace, "worker", "%u", FIRST_THREAD_ID + track);
+        set_process(trace, track, PROF_PID);
         write_thread(trace, shape, &file, track, random);
     }
     trace->counters_span_tracks = true;

@@ -143,8 +143,10 @@ void write_easy(model_trace *trace, const model_shape *shape, const char *name, 
         prof_descriptor(&out.file, i % TYPES, name_text(i / TYPES));
     out.value_descriptor = prof_descriptor(&out.file, PROF_VALUE, name_text(COUNTER_NAME));
 
-    for (uint32_t track = 0; track <= shape->tracks; track++)
+    for (uint32_t track = 0; track <= shape->tracks; track++) {
         add_track(trace, labels[track % TS_COUNT_OF(labels)], "%u", FIRST_THREAD_ID + track);
+        set_process(trace, track, PROF_PID);
+    }
     prof_thread(&out.file, FIRST_THREAD_ID + shape->tracks,
                 trace->tracks.items[shape->tracks].label);
     for (uint32_t track = shape->tracks; track--;)

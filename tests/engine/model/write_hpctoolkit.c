@@ -77,7 +77,8 @@ void write_hpctoolkit(model_trace *trace, const model_shape *shape, const char *
         char label[32], file[64];
         snprintf(label, sizeof label, "RANK %u THREAD 0", rank);
         snprintf(file, sizeof file, "app-%06u-000-a8c0-77-0.hpctrace", rank);
-        write_in(name, file,
-                 line(trace, shape, add_track(trace, label, "%u", rank), start, random));
+        uint32_t track = add_track(trace, label, "%u", rank);
+        set_process(trace, track, rank);
+        write_in(name, file, line(trace, shape, track, start, random));
     }
 }

@@ -14,6 +14,18 @@ static void tie_to_gpu(model_event *call, const model_shape *shape, size_t numbe
     call->correlation = 1 + (is_launch(call) ? period + 2 : period);
 }
 
+/* No rule says which of two launches that start together is the last, so one becomes work. */
+static void break_ties_of_launches(model_trace *trace) {
+    uint32_t *launches = last_launches(trace);
+    model_event *events = trace->events.items;
+    for (size_t i = 0; i < trace->events.count; i++) {
+        uint32_t last = launches[events[i].correlation];
+        if (is_launch(&events[i]) && i != last && events[i].start == events[last].start)
+            events[i].cat = "gpu";
+    }
+    free(launches);
+}
+
 static void add_thread(model_trace *trace, const model_shape *shape, uint32_t tid, int64_t start,
                        uint64_t *random) {
     static const char *const cats[] = {NULL, "cpu", "cpu", "gpu", "cpu,gpu"};
@@ -143,6 +155,9 @@ void write_json(model_trace *trace, const model_shape *shape, const char *name, 
     add_process_tracks(trace, shape, start, random);
     for (uint32_t thread = 0; thread < shape->tracks; thread++)
         add_thread(trace, shape, FIRST_TID + thread, start, random);
+    for (uint32_t track = 0; track < trace->tracks.count; track++)
+        set_process(trace, track, 1);
+    break_ties_of_launches(trace);
     trace->path = scratch_file(name, shuffle_and_write(trace, random));
     nest(trace);
 }

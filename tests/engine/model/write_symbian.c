@@ -65,7 +65,7 @@ void write_symbian(model_trace *trace, const model_shape *shape, const char *nam
     for (uint32_t id = FIRST_THREAD_ID; id < FIRST_THREAD_ID + shape->tracks; id++) {
         char label[32];
         snprintf(label, sizeof label, "app::t_%u", id);
-        add_track(trace, label, "%u", id);
+        set_process(trace, add_track(trace, label, "%u", id), 1);
     }
     tseek_text streams[2];
     for (unsigned cpu = 0; cpu < 2; cpu++)

@@ -33,3 +33,10 @@ Test(total, a_note_counts_the_rows_past_the_limit) {
         strstr(TOP("name", .query.limit = 1).notes, "2 more rows were left out, of 3"));
     cr_expect_null(strstr(TOP("name", .query.limit = 3).notes, "left out"));
 }
+
+Test(total, the_threads_of_a_process_share_its_row) {
+    expect_rows(TOP("process count total p100", .query.by = ONLY("process"),
+                    .query.percentiles = ONLY("100")),
+                "0 5 210000 110000\n");
+    expect_rows(TOP("process count total", .query.by = ONLY("process")), "0 5 210000\n");
+}
