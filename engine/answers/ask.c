@@ -4,6 +4,7 @@
 #include "engine/answers/lost_rows.h"
 #include "engine/args/columns.h"
 #include "engine/base/text.h"
+#include "engine/planner/args.h"
 #include "engine/planner/planner.h"
 #include "engine/planner/query_check.h"
 #include "engine/planner/window.h"
@@ -45,6 +46,21 @@ static tseek_status note_window(tseek_result *result, const tseek_query *query,
     return ts_buffer_status(&result->window_note, error);
 }
 
+/* Sums over whole traces, or over a span of each, are the same however the traces are lined up. */
+static tseek_status note_traces_apart(tseek_result *result, tseek_question question,
+                                      const tseek_query *query, tseek_error *error) {
+    bool shows_axis =
+        question == TSEEK_EVENTS || question == TSEEK_SLICE || question == TSEEK_OVERVIEW;
+    bool takes_times = query->from.anchor || query->to.anchor || query->length || query->every ||
+                       query->after.anchor || query->before.anchor || query->moments;
+    bool lie_apart =
+        result->plan.trace->lie_apart || (query->baseline && query->baseline->lie_apart);
+    if (!lie_apart || !(shows_axis || takes_times))
+        return TSEEK_OK;
+    return ts_note(&result->notes, error,
+                   "the traces' time ranges do not meet; set `align` to start to line them up");
+}
+
 static tseek_status start(tseek_result *result, tseek_question question, const tseek_query *given,
                           tseek_error *error) {
     if ((size_t)question >= TS_COUNT_OF(answers) || !answers[question])
@@ -55,6 +71,7 @@ static tseek_status start(tseek_result *result, tseek_question question, const t
     TS_TRY(ts_check_query(question, &query, error));
     TS_TRY(ts_plan_make(&result->plan, &query, error));
     TS_TRY(note_window(result, &query, error));
+    TS_TRY(note_traces_apart(result, question, &query, error));
     result->question = question;
     result->first_query = query;
     if (query.flags & TSEEK_QUERY_EXPLAIN_EMPTY)
@@ -64,7 +81,10 @@ static tseek_status start(tseek_result *result, tseek_question question, const t
     result->answer = answers[question];
     if (tasks[question])
         ts_progress_begin_blocks(&result->task, &result->plan, tasks[question]);
+    size_t keys_of_filters = result->plan.arg_keys.count;
     TS_TRY(result->answer->start(result, &query, error));
+    for (size_t key = keys_of_filters; key < result->plan.arg_keys.count; key++)
+        TS_TRY(ts_note_if_key_is_unknown(&result->plan, key, error));
     return result->column_failed ? ts_fail_memory(error)
                                  : ts_choose_columns(result, query.columns, error);
 }

@@ -40,11 +40,8 @@ static tseek_status lay_axis(tseek_trace *trace, tseek_error *error) {
          recording++)
         if (recording->index.facts.extent.events)
             recording->axis_offset = (int64_t)(aligned_start(trace, recording) - start);
-    if (last_start <= first_end)
-        return TSEEK_OK;
-    const char *remark =
-        "the traces' time ranges do not meet; set `align` to start to line them up";
-    return ts_add_warning(trace, (ts_warning_line){remark, false}, error);
+    trace->lie_apart = last_start > first_end;
+    return TSEEK_OK;
 }
 
 /* Goes on from the settings and the operands. */

@@ -68,7 +68,13 @@ static tseek_status narrow(ts_selection *selection, ts_arg_column *column,
     return status;
 }
 
-static tseek_status note_unknown_key(const ts_plan *plan, tseek_text key, tseek_error *error) {
+tseek_status ts_note_if_key_is_unknown(const ts_plan *plan, size_t position, tseek_error *error) {
+    for (ts_selection *each = plan->selections; each < plan->selections + plan->count; each++) {
+        const ts_arg_column *column = each->arg_columns.items[position];
+        if (!plan->notes || !column->is_open || column->types)
+            return TSEEK_OK;
+    }
+    tseek_text key = plan->arg_keys.items[position].name;
     ts_suggestion near;
     TS_TRY(ts_suggest_arg(plan, key.bytes, &near, error));
     return ts_note(plan->notes, error, "no event has the arg \"%s\"%s", key.bytes, near.text);
@@ -79,14 +85,12 @@ static tseek_status search_columns(ts_plan *plan, size_t position, ts_arg_search
     const ts_arg_key *key = &plan->arg_keys.items[position];
     TS_TRY(make_search(key, search, error));
     TS_TRY(ts_plan_open_arg_columns(plan, position, error));
-    bool may_exist = false;
     for (ts_selection *each = plan->selections; each < plan->selections + plan->count; each++) {
         ts_arg_column *column = each->arg_columns.items[position];
-        may_exist |= !column->is_open || column->types;
         if (column->is_open && key->conditions.count)
             TS_TRY(narrow(each, column, search, error));
     }
-    return may_exist || !plan->notes ? TSEEK_OK : note_unknown_key(plan, key->name, error);
+    return ts_note_if_key_is_unknown(plan, position, error);
 }
 
 tseek_status ts_plan_arg_blocks(ts_plan *plan, tseek_error *error) {

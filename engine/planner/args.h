@@ -9,5 +9,7 @@ tseek_status ts_plan_arg_conditions(ts_plan *plan, tseek_strings filters, tseek_
 /* Opens the columns of their keys, and narrows each selection's blocks. It comes after all other
  * filters, which decide whether a column is worth building. */
 tseek_status ts_plan_arg_blocks(ts_plan *plan, tseek_error *error);
+/* If the columns of one of the plan's keys show that no event has it, a note offers the nearest. */
+tseek_status ts_note_if_key_is_unknown(const ts_plan *plan, size_t position, tseek_error *error);
 
 #endif

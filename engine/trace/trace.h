@@ -76,6 +76,7 @@ struct tseek_trace {
     ts_recording *recordings;
     uint32_t count;
     int64_t length; /* of the axis */
+    bool lie_apart; /* on it, one trace ends before another starts */
     TS_ARRAY(ts_warning_line) warnings;
     TS_ARRAY(const char *) notes;
     _Atomic size_t results; /* each ends with a tseek_close(), and the last call frees all */

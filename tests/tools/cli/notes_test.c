@@ -61,3 +61,27 @@ Test(notes, a_condition_on_args_can_be_to_blame) {
     expect_output(TRACE "why query --cat gpu --arg stream=8",
                   "--arg leaves none of those selected by --cat\n");
 }
+
+Test(notes, grouping_by_an_unknown_arg_gets_the_nearest_key) {
+    expect_output(TRACE "why top --by arg:strem --format csv | grep -o 'did you.*'",
+                  "did you mean \"stream\"?\n");
+}
+
+Test(notes, follow_says_when_it_finds_no_launches) {
+    expect_output(TRACE "why query --follow --to 1ms --count | sort",
+                  "--follow found no launches of GPU work, so events are selected by when they "
+                  "ran\n2\n");
+}
+
+Test(notes, traces_that_lie_apart_matter_only_to_questions_with_a_time_axis) {
+    expect_output(
+        TRACE "echo '[{\"ph\":\"X\",\"name\":\"step\",\"ts\":50000,\"dur\":1}]' >late.json;"
+              "for line in index info names top 'top --during step' 'query --count' query"
+              " 'query --align start' 'top --to 1ms' 'counters --every 1ms' 'plot -o -'"
+              " 'slice -o -'; do why $line late.json >out;"
+              " if grep -q 'ranges do not meet; .*--align start' out; then echo $line; fi; done",
+        "query\ntop --to 1ms\ncounters --every 1ms\nplot -o -\nslice -o -\n");
+    expect_output("source \"$SOURCE/tests/tools/cli/serve.sh\"; serve t.json late.json 2>err;"
+                  "ask ask info >out; grep -c 'ranges do not meet' err",
+                  "1\n");
+}

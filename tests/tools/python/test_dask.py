@@ -128,8 +128,8 @@ def test_many_traces_relative_paths_and_an_empty_trace(tmp_path, monkeypatch):
     paths = [os.path.basename(write_rank(tmp_path / f"{n}.json", n)) for n in range(18)]
     (tmp_path / "empty.json").write_text('{"traceEvents":[]}')
     paths[5:5] = ["empty.json", paths[0]]
-    with pytest.warns(traceseek.TraceWarning, match="do not meet"):
-        check_top(paths, by="track,name", for_="1s")
+    check_top(paths, by="track,name", for_="1s")
+    assert "do not meet" in traceseek.dask.top(paths, for_="1s").attrs["notes"][0]
     check_top(paths, by="track,name", index_dir="indexes", align="start")
     check_top(paths, by="trace", sort="max", align="start", limit=0)
     check_query(paths, limit=30, align="start")

@@ -28,9 +28,21 @@ static bool announce(session *state, const server *running) {
     return sink_flush(state->out);
 }
 
+/* The page's questions are quiet, so what any listing would note of the time axis is told here. */
+static void report_axis(const tseek_trace *trace) {
+    tseek_result *listing;
+    if (tseek_ask(trace, TSEEK_EVENTS, NULL, &listing, NULL) != TSEEK_OK)
+        return; /* the page will meet the failure too, and show it */
+    for (size_t i = 0; tseek_note(listing, i); i++)
+        report_remark("", tseek_note(listing, i));
+    tseek_result_close(listing);
+}
+
 /* Builds the indexes with all of the memory, and shows their progress and warnings once. */
 static bool index_traces(session *state, problem *why) {
     bool opened = session_open(state, why);
+    if (opened && !state->given->quiet)
+        report_axis(state->trace);
     if (opened && !names_a_pipe(state->given))
         session_close(state);
     return opened;
