@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static char folder[] = "/tmp/traceseek-cores-XXXXXX";
@@ -71,4 +72,22 @@ Test(cores, a_machine_may_have_more_than_1024_cpus) {
     pretended_cpus = 4096;
     unsigned quota = ts_cgroup_cores("/proc/self/cgroup", "/sys/fs/cgroup");
     cr_expect_eq(ts_usable_cores(), quota < 2 ? quota : 2);
+}
+
+/* A child takes the made-up files for the system's. */
+Test(cores, the_quota_of_its_own_group_bounds_the_usable_cores) {
+    static const char *const folders[] = {"proc", "proc/self", "sys", "sys/fs", "sys/fs/cgroup"};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
+        cr_assert_eq(mkdir(folders[i], 0700), 0);
+    write_file("proc/self/cgroup", "0::/\n");
+    write_file("sys/fs/cgroup/cpu.max", "100000 100000\n");
+    pretended_cpus = 2;
+    pid_t child = fork();
+    if (!child)
+        _exit(chroot(".") == 0 ? (int)ts_usable_cores() : 0);
+    int status;
+    cr_assert(waitpid(child, &status, 0) == child && WIFEXITED(status));
+    if (!WEXITSTATUS(status))
+        cr_skip_test("only root can change the root folder");
+    cr_expect_eq(WEXITSTATUS(status), 1);
 }

@@ -54,6 +54,29 @@ Test(counters, values_hold_between_records_and_after_the_last) {
                      "7 0 3.5 0\n18446744073709551615 0 2.5 0\n");
 }
 
+Test(counters, the_range_includes_the_carried_value_unless_a_record_lies_at_the_start) {
+    tseek_text file = CAPTURE({10, 0, 9}, {30, 0, 2}, {40, 0, 3});
+    expect_rows(LIST(file, "min max", .question = TSEEK_COUNTERS, .from = AT(20)), "2 9\n");
+    expect_rows(LIST(file, "min max", .question = TSEEK_COUNTERS, .from = AT(30)), "2 3\n");
+}
+
+/* Both series rise by 1 in each nanosecond, and the second has no record in the first interval. */
+Test(counters, a_series_with_no_record_in_an_interval_adds_its_slope_to_the_rate) {
+    tseek_text file = ts_text_of("{\"ph\":\"C\",\"pid\":1,\"ts\":0,\"args\":{\"n\":0}}"
+                                 "{\"ph\":\"C\",\"pid\":2,\"ts\":0,\"args\":{\"n\":0}}"
+                                 "{\"ph\":\"C\",\"pid\":1,\"ts\":1,\"args\":{\"n\":1000}}"
+                                 "{\"ph\":\"C\",\"pid\":1,\"ts\":2,\"args\":{\"n\":2000}}"
+                                 "{\"ph\":\"C\",\"pid\":2,\"ts\":2,\"args\":{\"n\":2000}}");
+    expect_rows(LIST(file, "start rate", .question = TSEEK_COUNTERS, .from = AT(1000),
+                     .query = {.by = ONLY("name"), .every = 1000}),
+                "1000 2000000000\n2000 2000000000\n");
+}
+
+Test(counters, each_value_id_is_a_series) {
+    tseek_text file = CAPTURE({10, 7, 1.5}, {20, 0, 2.5}, {30, 7, 3.5});
+    expect_rows(LIST(file, "count last series", .question = TSEEK_COUNTERS), "1 2.5 -\n2 3.5 7\n");
+}
+
 Test(counters, rows_are_sorted_with_equal_ones_in_order_and_undefined_ones_last) {
     tseek_text file = CAPTURE({10, 1, 5}, {10, 2, NAN}, {10, 3, -0.0}, {10, 4, 0}, {10, 5, 1},
                               {20, 1, 3}, {20, 5, INFINITY});

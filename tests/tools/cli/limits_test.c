@@ -158,6 +158,15 @@ Test(limits, regular_expressions) {
                   "3\n");
 }
 
+Test(limits, a_counted_repetition_takes_little_memory) {
+    if (SANITIZED)
+        cr_skip_test("sanitizers reserve terabytes of addresses");
+    expect_output("ulimit -v 131072; for pattern in '^(.*){1,330}$' '^(\\b.*){1,60}$'; do"
+                  " traceseek query game.prof --threads 1 --memory 64M --grep \"$pattern\""
+                  " --name ThreadMain --count; done",
+                  "3\n3\n");
+}
+
 /* `tools/dev scale` does the same with 1,000. */
 Test(limits, more_traces_than_files_that_may_be_open) {
     expect_output(

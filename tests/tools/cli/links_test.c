@@ -57,3 +57,14 @@ Test(links, each_filter_by_identity_can_be_to_blame_for_an_empty_answer) {
                   "--kind leaves none of those selected by --process\n"
                   "--name leaves none of those selected by --trace\n");
 }
+
+/* Each rank numbers its launches from 1, and writes its work beside them. */
+Test(links, in_a_file_of_two_ranks_work_follows_the_launch_of_its_own) {
+    expect_output("span() { echo '{\"ph\":\"X\",\"name\":\"'$1'\",\"cat\":\"'$2'\",\"pid\":'$3',"
+                  "\"ts\":'$4',\"dur\":5,\"args\":{\"correlation\":1}}'; };"
+                  "{ span launch cuda_runtime 100 0; span first kernel 0 50;"
+                  " span second kernel 1 60; span launch cuda_runtime 200 20; } >t.json;"
+                  "for at in 0 20us; do traceseek query t.json --at $at --follow --cat kernel |"
+                  " grep -oE 'first|second' | xargs; done",
+                  "first\nsecond\n");
+}

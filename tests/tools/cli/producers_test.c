@@ -118,6 +118,10 @@ Test(producers, a_name_filter_changes_no_figure_of_a_row_of_samples) {
                         " record P s 4 \"'stack':['c']\"; } | save;"
                         "show 'name total self' top | grep ^a; show 'name total self' top --name a",
                   "a 4000 1000\na 4000 1000\n");
+    expect_output("cp -r \"$SOURCE/tests/compat/traces/ranks\" .;"
+                  "for filter in '' '--name compute_forces'; do traceseek top ranks $filter"
+                  " --format csv | grep ^compute_forces | cut -d, -f2-4; done",
+                  "5,13972000,4928000\n5,13972000,4928000\n");
 }
 
 Test(producers, tracks_belong_to_their_processes) {

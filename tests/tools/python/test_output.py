@@ -17,9 +17,9 @@ def test_a_link_and_two_dots_do_not_hide_an_input(ranks, tmp_path):
     shutil.copy(ranks[0], path)
     before = path.read_bytes()
     trace = traceseek.open(f"{tmp_path}/link/../in.json")
-    for force in (False, True):
+    for keywords in ({}, {"force": True}):
         with pytest.raises(traceseek.UsageError, match="will not write"):
-            trace.slice(path, force=force)
+            trace.slice(path, **keywords)
     assert path.read_bytes() == before
 
 

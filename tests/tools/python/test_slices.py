@@ -145,9 +145,10 @@ def test_unfinished_spans_stay_so_through_two_slices(bench):
     expected = bench.rows(path, "name", "dur", "unfinished")
     assert [bool(row[2]) for row in expected] == [True, True, True, False]
     for name in ("first.json", "second.json"):
-        assert "damage" not in bench.cut(path, name)["traceseek"]
+        found = bench.cut(path, name)
         path = bench.path
         assert bench.rows(path, "name", "dur", "unfinished") == expected
+        assert "damage" not in found["traceseek"]
         assert bench.text.count("unfinished") == 3
 
 
@@ -162,9 +163,9 @@ def test_a_negative_start_is_shifted_and_read_back(bench):
     for name in ("first.json", "second.json"):
         found = bench.cut(path, name)
         path = bench.path
+        assert times(found) == [0, 1, 11, 29]
         assert found["traceseek"] == {"shift": -9000, "origin": 10**18}
         assert found["baseTimeNanoseconds"] == 10**18 - 9000
-        assert times(found) == [0, 1, 11, 29]
         assert bench.rows(path, "start", absolute=True) == [(-9000,), (20000,)]
         assert next(iter(bench.open(path).info()))["origin"] == 10**18
     assert times(bench.cut(path, keep_clock=True)) == [-9, -8, 2, 20]
@@ -216,6 +217,11 @@ def test_records_that_are_no_events_come_with_their_window(bench):
         assert "".join(record["ph"] for record in found["traceEvents"]) == phases
 
 
+def test_system_trace_events_keep_the_only_escape_that_perfetto_splits_lines_at(bench):
+    bench.cut(bench.write([span("a", 0, 1)], systemTraceEvents="# tracer: nop\n#\n"))
+    assert r'"systemTraceEvents":"# tracer: nop\n#\n"' in bench.text
+
+
 def test_tid_0_moves_only_from_beside_the_main_thread(bench):
     path = bench.write([span(f"on {tid}", 0, 1, pid=8, tid=tid) for tid in (0, 1, 8)])
     bench.cut(path)
@@ -236,15 +242,14 @@ def test_several_traces_keep_their_links_and_frames_apart(bench):
         return bench.write(records, f"{number}.json", stackFrames={"1": {"name": f"f{number}"}})
 
     found = bench.cut([rank(0), rank(1)])
+    assert bench.rows(bench.path, "name", at="10us", follow=True, cat="kernel") == [("kernel 1",)]
     records = [record for record in found["traceEvents"] if record["ph"] != "M"]
     assert [each.get("id") or each["args"]["correlation"] for each in records] == [1] * 4 + [2] * 4
     frames = [found["stackFrames"][each["sf"]]["name"] for each in records if "sf" in each]
     assert frames == ["f0", "f1"]
-    assert bench.rows(bench.path, "name", at="10us", follow=True, cat="kernel") == [("kernel 1",)]
 
 
 def check_perfetto_rules(text):
-    assert text.startswith('{"traceseek":{')
     records = json.loads(text, parse_float=Decimal)["traceEvents"]
     timed = [record for record in records if "ts" in record]
     assert timed
@@ -255,6 +260,7 @@ def check_perfetto_rules(text):
     assert all(isinstance(record.get("args", {}), dict) for record in records)
     threads = {(each.get("pid"), each.get("tid")) for each in timed if each["ph"] in "XBEi"}
     assert not any(pid and tid == 0 and (pid, pid) in threads for pid, tid in threads)
+    assert text.startswith('{"traceseek":{')
 
 
 @pytest.mark.parametrize("keywords", [{}, {"absolute": True}, {"from_": "end-1ms"}])
