@@ -36,7 +36,7 @@ file that is being appended to answers from its whole events so far.
 *info*
 	Show the format, header, time range, counts, warnings and index.
 
-*tracks*
+*tracks* [*--track* _sel_] [*--process* _sel_] [*--trace* _sel_]
 	List the threads, streams and other tracks.
 
 *names* [*--name* _name_] [*--grep* _regex_]

@@ -12,6 +12,8 @@ Test(command, wrong_usage_exits_with_2) {
     expect_failure("traceseek query game.prof --grep 'a\\d+'", 2, "write [0-9]");
     expect_output("traceseek query game.prof --grep 'a\\\\d|[\\d]!' --count", "0\n");
     expect_failure("traceseek info game.prof --opt symbols=", 2, "KEY=VALUE");
+    expect_failure("traceseek query game.prof --count --columns nonsense", 2,
+                   "leave out --columns");
     expect_failure("traceseek slice game.prof", 2, "needs -o");
 }
 
@@ -117,4 +119,13 @@ Test(command, info_gives_the_length) {
                   "traceseek info t.json | grep ^length | xargs;"
                   "traceseek info t.json --format jsonl | grep -o '\"length\":[0-9]*'",
                   "length 1.500ms\n\"length\":1500000\n");
+}
+
+Test(command, tracks_takes_the_filters_that_choose_tracks) {
+    expect_output("printf '{\"ph\":\"i\",\"ts\":1,\"pid\":%s,\"tid\":%s}' 1 5 1 6 2 7 >t.json;"
+                  "for filter in '--trace t.json' '--process 1' '--track */7'; do set -f;"
+                  " traceseek tracks t.json game.prof $filter --columns track --format csv | xargs;"
+                  "done",
+                  "track 1/5 1/6 2/7\ntrack 1/5 1/6\ntrack 2/7\n");
+    expect_failure("traceseek tracks t.json --name a", 2, "--name does not apply to tracks");
 }

@@ -34,12 +34,13 @@ static bool add_tree_columns(request *asked, problem *why) {
 }
 
 static bool prepare_query(request *asked, problem *why) {
+    if (asked->count && asked->query.columns.count)
+        return FAIL_USAGE(why, "--count prints one number: leave out --columns");
     if (asked->at_from)
         return prepare_moments(asked, why);
     if (asked->count) {
         asked->question = TSEEK_COUNT;
         asked->format = &format_bare;
-        asked->query.columns = (tseek_strings){0};
         asked->query.sort = NULL;
     }
     if (asked->format == &format_tree && asked->query.sort && !strcmp(asked->query.sort, "dur"))

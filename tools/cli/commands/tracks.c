@@ -7,8 +7,9 @@ const command command_tracks = {
     .operands = "TRACE... [OPTIONS]",
     .description = "Lists each track's key, label, number of events, and first and last time.\n",
     .examples = "  traceseek tracks game.prof\n"
+                "  traceseek tracks step.json.gz --process 'python*'\n"
                 "  traceseek tracks game.prof --format csv -o tracks.csv\n",
-    .options = OPTIONS_OUTPUT,
+    .options = OPTIONS_TRACK_FILTERS | OPTIONS_OUTPUT,
     .formats = {&format_table, &format_jsonl, &format_csv},
     .question = TSEEK_TRACKS,
     .answers_lines = true,

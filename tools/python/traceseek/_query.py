@@ -160,10 +160,14 @@ class ArgsKeywords(Selecting, total=False):
 
 
 class TracksKeywords(InfoKeywords, total=False):
+    track: Texts | None
+    process: Texts | None
+    trace: Texts | None
     absolute: bool
 
 
-class NamesKeywords(TracksKeywords, Renaming, total=False):
+class NamesKeywords(InfoKeywords, Renaming, total=False):
+    absolute: bool
     name: Texts | None
     grep: Texts | None
     ignore_case: bool

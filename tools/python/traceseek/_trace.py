@@ -137,7 +137,7 @@ class Trace:
         return self._ask(Question.INFO, keywords)
 
     def tracks(self, **keywords: Unpack[TracksKeywords]) -> Result:
-        """A row per track. Takes absolute."""
+        """A row per track. Takes track, process, trace and absolute."""
         return self._ask(Question.TRACKS, keywords)
 
     def names(self, **keywords: Unpack[NamesKeywords]) -> Result:
