@@ -54,7 +54,7 @@ typedef struct {
 
     /* Sets `match` from the content. Fails only if the file cannot be read. */
     tseek_status (*probe)(ts_probe *probe);
-    /* Also runs on files that `probe` declined, when the user names the reader. */
+    /* Also gets a file that `probe` declined, if the user names the reader; never such a folder. */
     tseek_status (*scan)(ts_scan *scan, ts_reading *reading);
     /* The state that one thread keeps for one trace, such as caches or parsed saved data.
      * ts_reader_state() has `open` make it when it is first wanted. If that fails, it must leave
@@ -255,8 +255,8 @@ tseek_status ts_scan_save_store(ts_scan *scan, ts_store *data);
  * either direction. About 1,024 rows suit a block; each costs the index some 50 bytes. */
 tseek_status ts_scan_block(ts_scan *scan, const ts_block *block);
 
-/* A reader with loose events may scan with ts_parallel(). Each worker has a reading of its own,
- * and worker 0 has the one that `scan` was given. */
+/* A reader may scan on several threads, with formats/shared/workers.h. Each worker has a reading of
+ * its own, and worker 0 has the one that `scan` was given. */
 unsigned ts_scan_workers(const ts_scan *scan);
 ts_reading *ts_scan_reading(ts_scan *scan, unsigned worker);
 /* Adds loose events, in any order, from any worker. `depth` and `repeat` are ignored, and `extra`

@@ -47,6 +47,11 @@ static inline ts_cursor ts_cursor_over(tseek_text text) {
     return (ts_cursor){.base = (const uint8_t *)text.bytes, .size = text.size};
 }
 
+/* All of its bytes, wherever it stands. */
+static inline tseek_text ts_cursor_text(ts_cursor cursor) {
+    return (tseek_text){cursor.base ? (const char *)cursor.base : "", cursor.size};
+}
+
 static inline size_t ts_cursor_left(const ts_cursor *cursor) {
     return cursor->size - cursor->pos;
 }
@@ -57,6 +62,12 @@ static inline const uint8_t *ts_take(ts_cursor *cursor, uint64_t size) {
         return NULL;
     cursor->pos += size;
     return cursor->base + (cursor->pos - size);
+}
+
+/* The next `size` bytes as a cursor of their own, which is empty after an overrun. */
+static inline ts_cursor ts_take_part(ts_cursor *cursor, uint64_t size) {
+    const uint8_t *part = ts_take(cursor, size);
+    return (ts_cursor){.base = part, .size = part ? size : 0};
 }
 
 static inline void ts_cursor_seek(ts_cursor *cursor, uint64_t pos) {
@@ -93,9 +104,7 @@ static inline int64_t ts_take_signed_varint(ts_cursor *cursor) {
 
 /* Reads what ts_put_text() wrote. */
 static inline tseek_text ts_take_text(ts_cursor *cursor) {
-    uint64_t size = ts_take_varint(cursor);
-    const uint8_t *bytes = ts_take(cursor, size);
-    return bytes ? (tseek_text){(const char *)bytes, size} : (tseek_text){"", 0};
+    return ts_cursor_text(ts_take_part(cursor, ts_take_varint(cursor)));
 }
 
 #endif

@@ -105,7 +105,7 @@ static tseek_status copy_entry(chrome_cut_frames *frames, uint32_t number, tseek
     for (size_t i = 0; i < members->list.count; i++) {
         const chrome_member *member = &members->list.items[i];
         ts_chrome_put_key(entry, member->name, i);
-        if (ts_text_equal(member->name, ts_text_of("parent")))
+        if (chrome_is_member(member, "parent"))
             put_reference(frames, member->value, entry);
         else
             ts_chrome_repair(entry, member->value, &frames->spare);
@@ -138,7 +138,7 @@ static tseek_status copy_with_callers(chrome_cut_frames *frames, uint32_t number
 tseek_status ts_chrome_put_stack(chrome_cut_frames *frames, tseek_text value, ts_buffer *json) {
     uint32_t number;
     TS_TRY(load(frames));
-    if (!value.size || value.bytes[0] != '[') {
+    if (!chrome_is_array(value)) {
         put_reference(frames, value, json);
         TS_TRY(find(frames, value, &number));
         return copy_with_callers(frames, number);

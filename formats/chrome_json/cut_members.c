@@ -11,16 +11,8 @@
 #define HEAD_BYTES TS_KIB /* enough to tell a member's name and the type of its value */
 #define NS_PER_SECOND 1000000000
 
-static bool is(const chrome_member *member, const char *name) {
-    return ts_text_equal(member->name, ts_text_of(name));
-}
-
 static bool is_nested(const chrome_member *member) {
     return member->value.size && chrome_is((uint8_t)member->value.bytes[0], CHROME_OPENS);
-}
-
-static bool is_frame_table(const chrome_member *member) {
-    return is(member, "stackFrames") && chrome_is_object(member->value);
 }
 
 /* The member with its value cut short, which costs the same for one of any size. */
@@ -47,7 +39,7 @@ tseek_status ts_chrome_find_frame_table(const chrome_cut_source *source,
            chrome_take_record_offset(&record_offsets, CHROME_OFFSET_OF_MEMBER, &record_offset)) {
         chrome_member head;
         status = view_head(source, &record_offset, &spare, &head);
-        if (status >= 0 && is_frame_table(&head))
+        if (status >= 0 && chrome_is_frame_table(&head))
             *table = record_offset;
     }
     ts_buffer_release(&spare);
@@ -140,25 +132,29 @@ static void put_system_trace(member_copy *copy, tseek_text value) {
 
 /* These describe one trace, and would mislead about several. */
 static bool is_of_one_trace(const chrome_member *member) {
-    return is(member, "beginningOfTime") || is(member, "distributedInfo");
+    return chrome_is_member(member, "beginningOfTime") ||
+           chrome_is_member(member, "distributedInfo");
 }
 
 /* These strings hold what other tools recorded, of every process. */
 static bool is_embedded_trace(const chrome_member *member) {
-    return is(member, "systemTraceEvents") || is(member, "powerTraceAsString") ||
-           is(member, "androidProcessDump");
+    return chrome_is_member(member, "systemTraceEvents") ||
+           chrome_is_member(member, "powerTraceAsString") ||
+           chrome_is_member(member, "androidProcessDump");
 }
 
 static bool is_kept_with_filters(const chrome_member *member) {
-    return (!is_nested(member) && !is_embedded_trace(member)) || is(member, "distributedInfo") ||
-           is(member, "deviceProperties") || is(member, "viztracer_metadata");
+    return (!is_nested(member) && !is_embedded_trace(member)) ||
+           chrome_is_member(member, "distributedInfo") ||
+           chrome_is_member(member, "deviceProperties") ||
+           chrome_is_member(member, "viztracer_metadata");
 }
 
 static tseek_status copy_member(member_copy *copy, const chrome_record_offset *record_offset) {
     const ts_cut_job *job = copy->source->job;
     chrome_member member;
     TS_TRY(view_head(copy->source, record_offset, &copy->spare, &member));
-    if (ts_document_owns_member(member.name) || is_frame_table(&member) ||
+    if (ts_document_owns_member(member.name) || chrome_is_frame_table(&member) ||
         (job->merged && is_of_one_trace(&member)))
         return TSEEK_OK;
     if (!job->keeps_metadata && !is_kept_with_filters(&member)) {
@@ -171,7 +167,7 @@ static tseek_status copy_member(member_copy *copy, const chrome_record_offset *r
         return TSEEK_OK;
     member = ts_chrome_split_member(&view, &copy->spare);
     copy->json = ts_document_begin_member(job->document, member.name);
-    if (is(&member, "systemTraceEvents") && chrome_is_string(member.value))
+    if (chrome_is_member(&member, "systemTraceEvents") && chrome_is_string(member.value))
         put_system_trace(copy, member.value);
     else
         ts_chrome_repair(copy->json, member.value, &copy->spare);

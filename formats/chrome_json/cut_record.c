@@ -67,7 +67,7 @@ static tseek_status put_with_new_correlation(const copy *to, tseek_text args) {
     for (size_t i = 0; i < members->list.count; i++) {
         const chrome_member *member = &members->list.items[i];
         ts_chrome_put_key(to->json, member->name, i);
-        if (ts_text_equal(member->name, ts_text_of("correlation")))
+        if (chrome_is_member(member, "correlation"))
             TS_TRY(put_link_id(to, member->value));
         else
             ts_chrome_repair(to->json, member->value, &to->copier->spare);
@@ -76,11 +76,11 @@ static tseek_status put_with_new_correlation(const copy *to, tseek_text args) {
     return TSEEK_OK;
 }
 
-/* Perfetto wants an object, so any other value goes under the key that the reader gives it. */
-static void put_wrapped(const copy *to, tseek_text args) {
-    ts_put_string(to->json, "{\"args\":");
-    ts_chrome_repair(to->json, args, &to->copier->spare);
-    ts_put_byte(to->json, '}');
+void ts_chrome_put_args_object(ts_buffer *json, tseek_text args, ts_buffer *spare) {
+    bool is_wrapped = !chrome_is_object(args);
+    ts_put_string(json, is_wrapped ? "{\"args\":" : "");
+    ts_chrome_repair(json, args, spare);
+    ts_put_string(json, is_wrapped ? "}" : "");
 }
 
 static tseek_status put_args(const copy *to, tseek_text args) {
@@ -93,10 +93,8 @@ static tseek_status put_args(const copy *to, tseek_text args) {
         merged ? ts_chrome_process_name(&to->record, &to->copier->spare) : ts_text_of("");
     if (process_name.size)
         ts_document_put_process_name(to->job->document, identifier(to, process_name));
-    else if (chrome_is_object(args))
-        ts_chrome_repair(to->json, args, &to->copier->spare);
     else
-        put_wrapped(to, args);
+        ts_chrome_put_args_object(to->json, args, &to->copier->spare);
     return TSEEK_OK;
 }
 
@@ -142,12 +140,10 @@ static void put_new_pid_and_tid(const copy *to) {
         ts_put_string(to->json, ",\"pid\":");
         ts_put_json_integer(to->json, to->ids.pid);
     }
-    if (to->ids.pid || to->ids.tid)
+    if (to->ids.pid || to->ids.tid) {
         ts_put_string(to->json, ",\"tid\":");
-    if (to->ids.tid)
-        ts_put_json_integer(to->json, to->ids.tid);
-    else if (to->ids.pid)
-        ts_chrome_put_id_value(to->json, ts_chrome_tid_of(&to->record), &to->copier->spare);
+        ts_chrome_put_new_id(to->json, to->ids.tid, chrome_tid(&to->record), &to->copier->spare);
+    }
 }
 
 /* False for what put_record() writes itself, and for what would read otherwise once repaired. */

@@ -18,6 +18,8 @@ typedef struct {
 
 /* Whether a span that is two records in its trace becomes one `X` in the slice. */
 bool ts_chrome_is_copied_whole(const ts_cut_job *job, uint64_t traits);
+/* Perfetto wants args to be an object, so any other value goes under the key "args". */
+void ts_chrome_put_args_object(ts_buffer *json, tseek_text args, ts_buffer *spare);
 /* Writes the record, with what else it needs to be read as it was. */
 tseek_status ts_chrome_copy_record(chrome_copier *copier, const chrome_copy_order *order);
 void ts_chrome_copier_release(chrome_copier *copier);

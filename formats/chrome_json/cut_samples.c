@@ -7,6 +7,7 @@
 
 #include "engine/base/text.h"
 #include "formats/chrome_json/args.h"
+#include "formats/chrome_json/cut_record.h"
 #include "formats/chrome_json/entries.h"
 #include "formats/chrome_json/scan.h"
 #include "formats/chrome_json/stack_tables.h"
@@ -115,15 +116,9 @@ static tseek_status introduce_thread(chrome_cut_samples *samples, const chrome_r
     TS_TRY(ts_chrome_threads_introduce(samples->threads, record, 'P', &ids));
     json->size = 0;
     ts_put_string(json, ",\"pid\":");
-    if (ids.pid)
-        ts_put_json_integer(json, ids.pid);
-    else
-        ts_chrome_put_id_value(json, ts_chrome_pid_of(record), &samples->spare);
+    ts_chrome_put_new_id(json, ids.pid, chrome_pid(record), &samples->spare);
     ts_put_string(json, ",\"tid\":");
-    if (ids.tid)
-        ts_put_json_integer(json, ids.tid);
-    else
-        ts_chrome_put_id_value(json, ts_chrome_tid_of(record), &samples->spare);
+    ts_chrome_put_new_id(json, ids.tid, chrome_tid(record), &samples->spare);
     return ts_buffer_status(json, samples->error);
 }
 
@@ -146,10 +141,10 @@ static tseek_status put_member(chrome_cut_samples *samples, const chrome_member 
     ts_chrome_put_key(json, member->name, 1);
     if (field == CHROME_SF || field == CHROME_STACK)
         return ts_chrome_put_stack(samples->frames, member->value, json);
-    bool is_wrapped = field == CHROME_ARGS && !chrome_is_object(member->value);
-    ts_put_string(json, is_wrapped ? "{\"args\":" : "");
-    ts_chrome_repair(json, member->value, &samples->spare);
-    ts_put_string(json, is_wrapped ? "}" : "");
+    if (field == CHROME_ARGS)
+        ts_chrome_put_args_object(json, member->value, &samples->spare);
+    else
+        ts_chrome_repair(json, member->value, &samples->spare);
     return TSEEK_OK;
 }
 
@@ -177,9 +172,8 @@ static tseek_status write_sample_record(chrome_cut_samples *samples) {
 
 /* Appends one part of a track's key as a JSON value, and moves past it. */
 static void put_key_part(chrome_cut_samples *samples, tseek_text *key) {
-    const char *slash = memchr(key->bytes, '/', key->size);
-    tseek_text part = {key->bytes, slash ? (size_t)(slash - key->bytes) : key->size};
-    *key = ts_text_after(*key, part.size + (slash != NULL));
+    tseek_text part = ts_text_before(*key, '/');
+    *key = ts_text_after(*key, TS_MIN(part.size + 1, key->size));
     size_t digits = 0;
     while (digits < part.size && ts_is_digit(part.bytes[digits]))
         digits++;

@@ -51,16 +51,6 @@ tseek_text ts_chrome_process_name(const chrome_record *record, ts_buffer *spare)
     return names_process ? given_name(record) : ts_text_of("");
 }
 
-tseek_text ts_chrome_pid_of(const chrome_record *record) {
-    tseek_text pid = chrome_value(record, CHROME_PID);
-    return ts_chrome_is_scalar(pid) ? pid : ts_text_of("0");
-}
-
-tseek_text ts_chrome_tid_of(const chrome_record *record) {
-    tseek_text tid = chrome_value(record, CHROME_TID);
-    return ts_chrome_is_scalar(tid) ? tid : ts_chrome_pid_of(record);
-}
-
 /* A number that JSON would spell otherwise, such as 007, stays itself as a string. */
 void ts_chrome_put_id_value(ts_buffer *json, tseek_text value, ts_buffer *spare) {
     size_t start = json->size;
@@ -73,13 +63,18 @@ void ts_chrome_put_id_value(ts_buffer *json, tseek_text value, ts_buffer *spare)
     ts_put_json_string(json, ts_buffer_text(spare));
 }
 
+void ts_chrome_put_new_id(ts_buffer *json, uint64_t new_id, tseek_text own, ts_buffer *spare) {
+    if (new_id)
+        ts_put_json_integer(json, new_id);
+    else
+        ts_chrome_put_id_value(json, own, spare);
+}
+
 /* Counters, async records and most `M` records belong to their process, whatever their tid. */
 static bool belongs_to_thread(const chrome_record *record, int phase, ts_buffer *spare) {
-    static const char prefix[] = "thread_";
     if (phase != 'M')
         return phase != 'C' && !chrome_is_async(phase);
-    tseek_text name = chrome_string(record, CHROME_NAME, spare);
-    return name.size >= strlen(prefix) && memcmp(name.bytes, prefix, strlen(prefix)) == 0;
+    return ts_text_starts_with(chrome_string(record, CHROME_NAME, spare), "thread_");
 }
 
 /* ---- Keys and facts ---- */
@@ -89,13 +84,12 @@ static tseek_text thread_key(chrome_cut_threads *threads, const chrome_record *r
 }
 
 static tseek_text pid_part(tseek_text key) {
-    const char *slash = memchr(key.bytes, '/', key.size);
-    return (tseek_text){key.bytes, slash ? (size_t)(slash - key.bytes) : key.size};
+    return ts_text_before(key, '/');
 }
 
 static tseek_text tid_part(tseek_text key) {
     size_t start = TS_MIN(pid_part(key).size + 1, key.size);
-    return pid_part((tseek_text){key.bytes + start, key.size - start});
+    return ts_text_before(ts_text_after(key, start), '/');
 }
 
 /* All false for a key that has never been stored. */
@@ -180,7 +174,7 @@ static tseek_status introduce_process(chrome_cut_threads *threads, const chrome_
     if (facts.is_named || facts.is_introduced)
         return TSEEK_OK;
     threads->spare.size = 0;
-    ts_chrome_put_identifier(&threads->spare, ts_chrome_pid_of(record));
+    ts_chrome_put_identifier(&threads->spare, chrome_pid(record));
     ts_document_name_process(document, *pid, ts_buffer_text(&threads->spare));
     facts.is_introduced = true;
     return store(threads, key, &facts);
@@ -225,15 +219,9 @@ static tseek_status choose_new_tid(chrome_cut_threads *threads, tseek_text pid,
 static tseek_status put_thread_name(chrome_cut_threads *threads, const chrome_record *record,
                                     chrome_new_ids ids, tseek_text name) {
     ts_buffer text = {0};
-    if (ids.pid)
-        ts_put_json_integer(&text, ids.pid);
-    else
-        ts_chrome_put_id_value(&text, ts_chrome_pid_of(record), &threads->spare);
+    ts_chrome_put_new_id(&text, ids.pid, chrome_pid(record), &threads->spare);
     size_t pid_end = text.size;
-    if (ids.tid)
-        ts_put_json_integer(&text, ids.tid);
-    else
-        ts_chrome_put_id_value(&text, ts_chrome_tid_of(record), &threads->spare);
+    ts_chrome_put_new_id(&text, ids.tid, chrome_tid(record), &threads->spare);
     size_t tid_end = text.size;
     ts_chrome_put_identifier(&text, name);
     tseek_status status = ts_buffer_status(&text, threads->error);

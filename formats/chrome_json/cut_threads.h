@@ -41,10 +41,9 @@ tseek_status ts_chrome_threads_introduce(chrome_cut_threads *threads, const chro
 
 /* The name that the record gives to its process, as written, or an empty text. */
 tseek_text ts_chrome_process_name(const chrome_record *record, ts_buffer *spare);
-/* A pid or tid as written, or what stands for a missing one. */
-tseek_text ts_chrome_pid_of(const chrome_record *record);
-tseek_text ts_chrome_tid_of(const chrome_record *record);
 /* Appends a pid, tid or id as a JSON value that reads as the same one. */
 void ts_chrome_put_id_value(ts_buffer *json, tseek_text value, ts_buffer *spare);
+/* Appends a member of chrome_new_ids, or the record's own pid or tid if that is 0. */
+void ts_chrome_put_new_id(ts_buffer *json, uint64_t new_id, tseek_text own, ts_buffer *spare);
 
 #endif

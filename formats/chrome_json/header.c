@@ -31,10 +31,10 @@ static void interpret(chrome_worker *worker, const chrome_member *member, uint64
     worker->shared->is_from_clang |= ts_chrome_is_clang_member(name);
     if (ts_chrome_find_origin(name, member->value, &number))
         take_origin(&worker->shared->clock, number);
-    if (ts_text_equal(name, ts_text_of("distributedInfo")) &&
+    if (chrome_is_member(member, "distributedInfo") &&
         ts_chrome_scaled(chrome_unquoted(ts_chrome_member(member->value, "rank")), 0, &number))
         ts_scan_rank(scan, number);
-    if (ts_text_equal(name, ts_text_of("systemTraceEvents")) && !is_empty(member->value))
+    if (chrome_is_member(member, "systemTraceEvents") && !is_empty(member->value))
         ts_warn(worker->reading, &warning_not_decoded, 0, offset, 1);
 }
 
@@ -46,12 +46,7 @@ static tseek_status view_member(chrome_worker *worker, uint64_t offset, uint64_t
 }
 
 static bool is_sample_list(const chrome_member *member) {
-    return ts_text_equal(member->name, ts_text_of("samples")) && chrome_is_array(member->value);
-}
-
-static bool is_frame_table(const chrome_member *member) {
-    return ts_text_equal(member->name, ts_text_of("stackFrames")) &&
-           chrome_is_object(member->value);
+    return chrome_is_member(member, "samples") && chrome_is_array(member->value);
 }
 
 /* Views the first bytes of a member. If it holds samples or frames, they are read later. */
@@ -62,7 +57,7 @@ static tseek_status begin_member(chrome_worker *worker, uint64_t offset, uint64_
     chrome_range value = {offset + key_size, size - key_size};
     if (is_sample_list(member))
         return ts_chrome_defer_samples(worker, value);
-    return is_frame_table(member) ? ts_chrome_defer_frames(worker, value) : TSEEK_OK;
+    return chrome_is_frame_table(member) ? ts_chrome_defer_frames(worker, value) : TSEEK_OK;
 }
 
 tseek_status ts_chrome_broken_top_member(chrome_worker *worker, uint64_t offset, uint64_t size) {
@@ -78,10 +73,10 @@ tseek_status ts_chrome_top_member(chrome_worker *worker, uint64_t offset, uint64
     /* These are events, so a slice holds the selected ones and not the member. */
     if (is_sample_list(&member))
         return TSEEK_OK;
-    if (size > view.size && size <= READ_MEMBER_BYTES && !is_frame_table(&member))
+    if (size > view.size && size <= READ_MEMBER_BYTES && !chrome_is_frame_table(&member))
         TS_TRY(view_member(worker, offset, size, &view, &member));
     interpret(worker, &member, offset);
-    if (ts_text_equal(member.name, ts_text_of("traceseek"))) {
+    if (chrome_is_member(&member, "traceseek")) {
         chrome_scan *shared = worker->shared;
         shared->is_slice = true;
         TS_TRY(ts_chrome_read_slice_member(shared->scan, worker->reading, member.value,

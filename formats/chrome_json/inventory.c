@@ -50,8 +50,7 @@ tseek_status ts_chrome_list_table_row(chrome_worker *worker, unsigned kind, uint
 }
 
 static tseek_text pid_in(tseek_text key) {
-    return (tseek_text){key.bytes,
-                        (size_t)((const char *)memchr(key.bytes, '/', key.size) - key.bytes)};
+    return ts_text_before(key, '/');
 }
 
 /* A track of samples is described as its thread is. This gives that key, or else the track's own.
@@ -59,8 +58,7 @@ static tseek_text pid_in(tseek_text key) {
 static tseek_text described_key(tseek_text key) {
     size_t suffix_size = strlen(CHROME_SAMPLES_SUFFIX);
     bool holds_samples = key.size >= pid_in(key).size + 1 + suffix_size &&
-                         ts_text_equal(ts_text_after(key, key.size - suffix_size),
-                                       ts_text_of(CHROME_SAMPLES_SUFFIX));
+                         ts_text_ends_with(key, CHROME_SAMPLES_SUFFIX);
     return (tseek_text){key.bytes, key.size - (holds_samples ? suffix_size : 0)};
 }
 

@@ -3,6 +3,7 @@
 #include "formats/chrome_json/members.h"
 
 #include "engine/base/text.h"
+#include "formats/chrome_json/entries.h"
 #include "formats/chrome_json/number.h"
 
 typedef struct {
@@ -233,9 +234,8 @@ void ts_chrome_repair_wanted(ts_buffer *json, tseek_text object, tseek_text want
         return;
     }
     /* Most events lack any one key, which a search tells sooner than a parse. */
-    const char *dot = memchr(wanted.bytes, '.', wanted.size);
-    if (!memmem(object.bytes, object.size, wanted.bytes,
-                dot ? (size_t)(dot - wanted.bytes) : wanted.size))
+    tseek_text outermost = ts_text_before(wanted, '.');
+    if (!memmem(object.bytes, object.size, outermost.bytes, outermost.size))
         return;
     ts_put_byte(json, '{');
     size_t opened = json->size;
@@ -257,9 +257,7 @@ chrome_flaws ts_chrome_repair_members(ts_buffer *json, const chrome_members *mem
     chrome_flaws flaws = members->flaws;
     ts_put_byte(json, '{');
     for (size_t i = 0; i < members->list.count; i++) {
-        ts_put(json, ",", i > 0);
-        ts_put_json_string(json, members->list.items[i].name);
-        ts_put_byte(json, ':');
+        ts_chrome_put_key(json, members->list.items[i].name, i);
         add_flaws(&flaws, ts_chrome_repair(json, members->list.items[i].value, spare));
     }
     ts_put_byte(json, '}');

@@ -5,6 +5,7 @@
 
 #include "engine/base/array.h"
 #include "engine/base/cursor.h"
+#include "engine/base/text/bytes.h"
 #include "formats/chrome_json/record.h"
 
 enum { CHROME_MAX_MEMBERS = 1 << 20 };
@@ -14,6 +15,14 @@ typedef struct {
     tseek_text name;       /* the key, decoded */
     uint32_t number;       /* of the member, in the order added */
 } chrome_member;
+
+static inline bool chrome_is_member(const chrome_member *member, const char *name) {
+    return ts_text_equal(member->name, ts_text_of(name));
+}
+
+static inline bool chrome_is_frame_table(const chrome_member *member) {
+    return chrome_is_member(member, "stackFrames") && chrome_is_object(member->value);
+}
 
 /* What was met that is not JSON, and that the user must hear of. */
 typedef struct {
@@ -50,9 +59,8 @@ tseek_text ts_chrome_id(const chrome_record *record, bool *local);
 
 /* Appends any value as JSON on one line. If `spare` runs out of memory, `json` has failed. */
 chrome_flaws ts_chrome_repair(ts_buffer *json, tseek_text value, ts_buffer *spare);
-/* The same for an object, of which only the members that lead to a key or dotted path are
- * sure to be there.
- * It may append nothing if there are none. */
+/* The same for an object, of which only the members that lead to a key or dotted path are sure to
+ * be there. It may append nothing if there are none. */
 void ts_chrome_repair_wanted(ts_buffer *json, tseek_text object, tseek_text wanted,
                              ts_buffer *spare);
 /* The same for settled members, as one object. The flaws include those that adding them met. */

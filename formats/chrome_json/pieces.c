@@ -4,10 +4,7 @@
  * there. Then, in file order, it takes its turn at the walk. If that arrives exactly at the guess,
  * the records stand; the walk reads whatever else the piece has. A wrong guess leaves no trace. */
 #include "formats/chrome_json/scan.h"
-
-#include "engine/base/threads.h"
-
-#include <pthread.h>
+#include "formats/shared/workers.h"
 
 #define OVERLAP_BYTES (16 * TS_KIB) /* for the record that crosses into the next piece */
 
@@ -15,12 +12,10 @@ enum { MOST_GUESSED = CHROME_PIECE_BYTES / 40, PIECES_PER_REPORT = 8 };
 
 typedef struct {
     chrome_scan *shared;
-    pthread_mutex_t lock;
-    pthread_cond_t turn_passed;
-    uint64_t next_piece, turn;
-    uint64_t walked; /* where the last turn left the walk */
-    bool is_over;
-} turn_order;
+    ts_turns turns;
+    _Atomic uint64_t next_piece;
+    _Atomic uint64_t walked; /* where the last turn left the walk */
+} schedule;
 
 /* Whole records with a phase, and nothing but separators between them. */
 typedef struct {
@@ -111,52 +106,27 @@ static tseek_status take_turn(chrome_worker *worker, guess *run, uint64_t piece_
     return walk_to(worker, piece_end);
 }
 
-/* False if the scan is over. */
-static bool take_piece(turn_order *turns, uint64_t *piece, uint64_t *walked) {
-    pthread_mutex_lock(&turns->lock);
-    *piece = turns->next_piece++;
-    *walked = turns->walked;
-    bool is_over = turns->is_over;
-    pthread_mutex_unlock(&turns->lock);
-    return !is_over;
+static void pass_turn(schedule *plan) {
+    const chrome_walk *walk = &plan->shared->walk;
+    plan->walked = walk->pos;
+    if (walk->level == CHROME_AT_END)
+        ts_turns_end(&plan->turns);
+    else
+        ts_turns_pass(&plan->turns);
 }
 
-static bool await_turn(turn_order *turns, uint64_t piece) {
-    pthread_mutex_lock(&turns->lock);
-    while (turns->turn != piece && !turns->is_over)
-        pthread_cond_wait(&turns->turn_passed, &turns->lock);
-    bool is_over = turns->is_over;
-    pthread_mutex_unlock(&turns->lock);
-    return !is_over;
-}
-
-static void pass_turn(turn_order *turns, const chrome_walk *walk) {
-    pthread_mutex_lock(&turns->lock);
-    turns->turn++;
-    turns->walked = walk->pos;
-    turns->is_over |= walk->level == CHROME_AT_END;
-    pthread_cond_broadcast(&turns->turn_passed);
-    pthread_mutex_unlock(&turns->lock);
-}
-
-static void stop_all(turn_order *turns) {
-    pthread_mutex_lock(&turns->lock);
-    turns->is_over = true;
-    pthread_cond_broadcast(&turns->turn_passed);
-    pthread_mutex_unlock(&turns->lock);
-}
-
-static tseek_status scan_pieces(turn_order *turns, chrome_worker *worker, guess *run) {
-    chrome_scan *shared = turns->shared;
-    for (uint64_t piece, walked; take_piece(turns, &piece, &walked);) {
+static tseek_status scan_pieces(schedule *plan, chrome_worker *worker, guess *run) {
+    chrome_scan *shared = plan->shared;
+    while (!plan->turns.are_over) {
+        uint64_t piece = plan->next_piece++;
         uint64_t offset = piece * CHROME_PIECE_BYTES, end = offset + CHROME_PIECE_BYTES;
         run->count = 0;
-        if (shared->worker_count > 1 && walked < end)
+        if (shared->worker_count > 1 && plan->walked < end)
             TS_TRY(guess_records(worker, run, offset));
-        if (!await_turn(turns, piece))
+        if (!ts_turns_await(&plan->turns, piece))
             break;
         TS_TRY(take_turn(worker, run, end));
-        pass_turn(turns, &shared->walk);
+        pass_turn(plan);
         TS_TRY(ts_chrome_order_skip(&worker->order, worker->reading->error));
         for (const chrome_record *record = run->records; run->count; run->count--, record++)
             TS_TRY(ts_chrome_convert(worker, record, offset_of(run, record->text)));
@@ -166,28 +136,21 @@ static tseek_status scan_pieces(turn_order *turns, chrome_worker *worker, guess 
     return ts_chrome_finish_worker(worker);
 }
 
-static tseek_status work(void *context, unsigned number, tseek_error *error) {
-    turn_order *turns = context;
-    chrome_worker *worker = &turns->shared->workers[number];
-    tseek_error *usual = worker->reading->error;
-    worker->reading->error = error;
+static tseek_status work(void *context, unsigned number) {
+    schedule *plan = context;
+    chrome_worker *worker = &plan->shared->workers[number];
     guess *run = calloc(1, sizeof *run);
     if (run)
         run->parser.avx2 = worker->reading->avx2;
-    tseek_status status = run ? scan_pieces(turns, worker, run) : ts_fail_memory(error);
+    tseek_status status =
+        run ? scan_pieces(plan, worker, run) : ts_fail_memory(worker->reading->error);
     if (status < 0)
-        stop_all(turns);
+        ts_turns_end(&plan->turns);
     free(run);
-    worker->reading->error = usual;
     return status;
 }
 
-tseek_status ts_chrome_scan_pieces(chrome_scan *shared, tseek_error *error) {
-    turn_order turns = {.shared = shared};
-    pthread_mutex_init(&turns.lock, NULL);
-    pthread_cond_init(&turns.turn_passed, NULL);
-    tseek_status status = ts_parallel(shared->worker_count, work, &turns, error);
-    pthread_cond_destroy(&turns.turn_passed);
-    pthread_mutex_destroy(&turns.lock);
-    return status;
+tseek_status ts_chrome_scan_pieces(chrome_scan *shared) {
+    schedule plan = {.shared = shared, .turns = TS_TURNS_INITIALIZER};
+    return ts_scan_in_parallel(shared->scan, shared->worker_count, work, &plan);
 }

@@ -31,8 +31,8 @@ const chrome_summary_rule *ts_chrome_summary_rule(tseek_text cat) {
 }
 
 bool ts_chrome_is_summary(const chrome_summary_rule *rule, const chrome_record *record) {
-    if (!rule || !rule->pids[0])
-        return rule != NULL;
+    if (!rule->pids[0])
+        return true;
     tseek_text pid = chrome_unquoted(chrome_value(record, CHROME_PID));
     return ts_text_equal(pid, ts_text_of(rule->pids[0])) ||
            ts_text_equal(pid, ts_text_of(rule->pids[1]));

@@ -13,15 +13,10 @@
 
 #define PROBE_BYTES (16 * TS_KIB)
 
-static tseek_text text_in(const ts_cursor *view) {
-    return (tseek_text){(const char *)view->base, view->size};
-}
-
 /* What stands before the JSON of a file that was copied from a page or annotated, or else NULL. */
-static const char *find_preamble(const ts_cursor *view) {
-    const uint8_t *end = view->base + view->size;
-    tseek_text text =
-        chrome_text(chrome_skip_space(view->base + ts_utf8_mark_size(text_in(view)), end), end);
+static const char *find_preamble(tseek_text head) {
+    const uint8_t *start = (const uint8_t *)head.bytes, *end = start + head.size;
+    tseek_text text = chrome_text(chrome_skip_space(start + ts_utf8_mark_size(head), end), end);
     bool has_brace = memchr(text.bytes, '{', text.size);
     if (has_brace && (ts_text_starts_with(text, "```") || ts_text_starts_with(text, "~~~")))
         return "a Markdown fence; remove the fence lines before and after the JSON";
@@ -34,17 +29,16 @@ static const char *find_preamble(const ts_cursor *view) {
 }
 
 /* Only the scan can tell a trace from other JSON, as `traceEvents` may lie anywhere. */
-static ts_match match_opening(const ts_cursor *view) {
-    const uint8_t *end = view->base + view->size;
-    const uint8_t *at = chrome_skip_separators(view->base + ts_utf8_mark_size(text_in(view)), end);
+static ts_match match_opening(tseek_text head) {
+    const uint8_t *start = (const uint8_t *)head.bytes, *end = start + head.size;
+    const uint8_t *at = chrome_skip_separators(start + ts_utf8_mark_size(head), end);
     if (at == end)
-        return view->size == PROBE_BYTES ? TS_MATCH_GUESS : TS_MATCH_NONE;
+        return head.size == PROBE_BYTES ? TS_MATCH_GUESS : TS_MATCH_NONE;
     if (!chrome_is(*at, CHROME_OPENS))
-        return ts_is_utf16(text_in(view)) || find_preamble(view) ? TS_MATCH_GUESS : TS_MATCH_NONE;
+        return ts_is_utf16(head) || find_preamble(head) ? TS_MATCH_GUESS : TS_MATCH_NONE;
     at = chrome_skip_separators(at + 1, end);
     bool goes_on = at < end && (*at == '"' || chrome_is(*at, CHROME_OPENS | CHROME_CLOSES));
-    return goes_on && !memchr(view->base, 0, TS_MIN(view->size, 16)) ? TS_MATCH_SYNTAX
-                                                                     : TS_MATCH_GUESS;
+    return goes_on && !memchr(start, 0, TS_MIN(head.size, 16)) ? TS_MATCH_SYNTAX : TS_MATCH_GUESS;
 }
 
 /* Every trace has one of these keys. Looking for them costs far less than a scan. */
@@ -69,24 +63,21 @@ static tseek_status probe(ts_probe *probe) {
         return TSEEK_OK;
     ts_cursor view;
     TS_TRY(ts_source_view(probe->source, 0, PROBE_BYTES, probe->spare, &view, probe->error));
-    probe->match = match_opening(&view);
+    probe->match = match_opening(ts_cursor_text(view));
     return probe->match && probe->is_among_others ? rule_out_by_keys(probe) : TSEEK_OK;
 }
 
 static tseek_status start_walk(chrome_scan *shared, ts_reading *reading) {
-    if (ts_scan_is_folder(shared->scan))
-        return ts_fail_at(reading, TSEEK_E_FORMAT, TS_NONE, TS_NO_OFFSET,
-                          "a Chrome JSON trace is a file, not a folder");
     ts_cursor view;
     TS_TRY(ts_view(reading, 0, 0, 0, PROBE_BYTES, &view));
-    if (ts_is_utf16(text_in(&view)))
+    if (ts_is_utf16(ts_cursor_text(view)))
         return ts_fail_at(reading, TSEEK_E_FORMAT, 0, 0, TS_UTF16_ADVICE);
-    const char *preamble = view.size ? find_preamble(&view) : NULL;
+    const char *preamble = find_preamble(ts_cursor_text(view));
     if (preamble)
         return ts_fail_at(reading, TSEEK_E_FORMAT, 0, 0, "the file begins with %s", preamble);
     shared->walk.source = ts_file(reading, 0);
     shared->walk.parser.avx2 = reading->avx2;
-    shared->walk.pos = ts_utf8_mark_size(text_in(&view));
+    shared->walk.pos = ts_utf8_mark_size(ts_cursor_text(view));
     ts_source_expect_bulk(shared->walk.source);
     return TSEEK_OK;
 }
@@ -175,7 +166,7 @@ static tseek_status run_scan(chrome_scan *shared, ts_reading *reading) {
         ts_chrome_order_open(&shared->order, shared->scan, shared->worker_count, half / 16, error));
     TS_TRY(ts_chrome_inventory_open(shared, half / 8 * 3, error));
     TS_TRY(ts_chrome_deferred_open(shared, half / 16, error));
-    TS_TRY(ts_chrome_scan_pieces(shared, error));
+    TS_TRY(ts_chrome_scan_pieces(shared));
     TS_TRY(ts_chrome_end_damage(&shared->damage, reading, shared->walk.pos));
     TS_TRY(check_is_trace(shared, reading));
     if (learn_for_second_try(shared))

@@ -87,6 +87,17 @@ static inline bool chrome_is_other(int phase) {
            !chrome_is_flow(phase);
 }
 
+/* A pid or tid as written, or what stands for a missing one. */
+static inline tseek_text chrome_pid(const chrome_record *record) {
+    tseek_text pid = chrome_value(record, CHROME_PID);
+    return ts_chrome_is_scalar(pid) ? pid : (tseek_text){"0", 1};
+}
+
+static inline tseek_text chrome_tid(const chrome_record *record) {
+    tseek_text tid = chrome_value(record, CHROME_TID);
+    return ts_chrome_is_scalar(tid) ? tid : chrome_pid(record);
+}
+
 /* Whether it names a frame of `stackFrames`, or lists frames. */
 static inline bool chrome_has_stack(const chrome_record *record) {
     if (TS_LIKELY(!(record->present & (1 << CHROME_SF | 1 << CHROME_STACK))))

@@ -133,7 +133,7 @@ tseek_status ts_chrome_defer_profile_file(chrome_worker *worker, const chrome_it
         ts_cursor time;
         TS_TRY(ts_view(worker->reading, 1, 0, ranges->start_time.offset, ranges->start_time.size,
                        &time));
-        read_start(worker, (tseek_text){(const char *)time.base, time.size}, &file.start);
+        read_start(worker, ts_cursor_text(time), &file.start);
     }
     worker->shared->has_profile_file = true;
     return defer(worker, file,

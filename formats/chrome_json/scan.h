@@ -104,7 +104,7 @@ struct chrome_scan {
 /* What each worker allocates, at most. */
 #define CHROME_WORKER_BYTES (3 * TS_MIB)
 
-tseek_status ts_chrome_scan_pieces(chrome_scan *shared, tseek_error *error);
+tseek_status ts_chrome_scan_pieces(chrome_scan *shared);
 
 /* ---- events.c: records into events ---- */
 

@@ -46,6 +46,5 @@ tseek_status ts_chrome_read_slice_member(ts_scan *scan, ts_reading *reading, tse
         clock->has_origin = read_integer(value, "origin", &clock->origin);
     }
     tseek_text damage = ts_chrome_member(value, "damage");
-    bool is_list = damage.size && damage.bytes[0] == '[';
-    return is_list ? pass_on_damage(scan, damage, reading->error) : TSEEK_OK;
+    return chrome_is_array(damage) ? pass_on_damage(scan, damage, reading->error) : TSEEK_OK;
 }

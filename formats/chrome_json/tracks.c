@@ -26,13 +26,11 @@ static void put_id(ts_buffer *key, ts_buffer *spare, tseek_text id) {
 }
 
 void ts_chrome_put_pid(ts_buffer *key, ts_buffer *spare, const chrome_record *record) {
-    tseek_text pid = chrome_value(record, CHROME_PID);
-    put_id(key, spare, ts_chrome_is_scalar(pid) ? pid : ts_text_of("0"));
+    put_id(key, spare, chrome_pid(record));
 }
 
 tseek_text ts_chrome_track_key(ts_buffer *key, ts_buffer *spare, const chrome_record *record,
                                chrome_track_kind kind) {
-    tseek_text tid = chrome_value(record, CHROME_TID);
     key->size = 0;
     ts_chrome_put_pid(key, spare, record);
     ts_put_byte(key, '/');
@@ -41,10 +39,8 @@ tseek_text ts_chrome_track_key(ts_buffer *key, ts_buffer *spare, const chrome_re
     } else if (kind == CHROME_ASYNC) {
         ts_put_string(key, "/async/");
         ts_put_track_key_part(key, chrome_string(record, CHROME_CAT, spare));
-    } else if (ts_chrome_is_scalar(tid)) {
-        put_id(key, spare, tid);
     } else {
-        ts_chrome_put_pid(key, spare, record);
+        put_id(key, spare, chrome_tid(record));
     }
     if (kind == CHROME_SAMPLES)
         ts_put_string(key, CHROME_SAMPLES_SUFFIX);

@@ -25,10 +25,7 @@ void ts_chrome_put_node_name(ts_buffer *name, tseek_text node, ts_buffer *spare)
         ts_chrome_put_decoded(name, function);
         return;
     }
-    tseek_text file = url_of(call_frame, spare);
-    const char *slash = memrchr(file.bytes, '/', file.size);
-    if (slash)
-        file = ts_text_after(file, (size_t)(slash + 1 - file.bytes));
+    tseek_text file = ts_text_after_last(url_of(call_frame, spare), '/');
     ts_put_string(name, "(anonymous ");
     ts_put(name, file.bytes, file.size);
     ts_put_byte(name, ':');

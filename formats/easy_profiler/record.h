@@ -30,7 +30,7 @@ enum { EASY_SPAN = TS_SPAN, EASY_INSTANT = TS_INSTANT, EASY_UNUSABLE = 2, EASY_V
 /* What records cannot be read without. It is saved in this order, and a u64 offset for each
  * descriptor follows. */
 typedef struct {
-    double ns_per_tick; /* ns per tick; 0 if times are ns already */
+    double ns_per_tick; /* 0 if times are ns already */
     int64_t begin;      /* of the capture, in ns: earlier times are dropped or raised to it */
     uint32_t id_width, descriptors;
     const uint8_t *entries; /* a u32 per descriptor */

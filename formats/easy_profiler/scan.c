@@ -175,12 +175,9 @@ static tseek_status read_thread_header(easy_walk *walk, uint64_t pid, uint32_t *
     return size ? ts_scan_label(walk->scan, *track, ts_text_of(name)) : TSEEK_OK;
 }
 
-/* A thread whose id repeats carries on its tree, which changes depths already declared. */
-typedef struct {
-    bool *seen; /* by track; NULL on a second try, which declares nothing early */
-} thread_ids;
-
-static tseek_status read_threads(easy_walk *walk, const header *head, thread_ids *ids) {
+/* A thread whose id repeats carries on its tree, which changes depths already declared. So the
+ * first try notes which tracks it has `seen`. The second has NULL, and declares nothing early. */
+static tseek_status read_threads(easy_walk *walk, const header *head, bool *seen) {
     bool counted = head->version >= VERSION(2, 1, 0);
     for (uint64_t i = 0; !counted || i < head->threads; i++) {
         TS_TRY(ts_easy_look_ahead(walk, 8 + EASY_MOST_SIZE));
@@ -188,10 +185,10 @@ static tseek_status read_threads(easy_walk *walk, const header *head, thread_ids
             break;
         uint32_t track = 0;
         tseek_status status = read_thread_header(walk, head->pid, &track);
-        if (status == TSEEK_OK && ids->seen) {
-            if (ids->seen[track])
+        if (status == TSEEK_OK && seen) {
+            if (seen[track])
                 return ts_scan_try_again(walk->scan);
-            ids->seen[track] = true;
+            seen[track] = true;
         }
         if (status == TSEEK_OK)
             status = read_counted_list(walk, EASY_SWITCHES, track);
@@ -199,7 +196,7 @@ static tseek_status read_threads(easy_walk *walk, const header *head, thread_ids
             status = read_counted_list(walk, EASY_RECORDS, track);
         if (status != TSEEK_OK)
             return status;
-        if (ids->seen)
+        if (seen)
             TS_TRY(ts_easy_nesting_declare(&walk->nesting, walk->scan, walk->reading));
     }
     return TSEEK_OK;
@@ -233,12 +230,12 @@ static tseek_status read_trailer(easy_walk *walk, const header *head) {
     return status == TSEEK_OK ? read_end_mark(walk) : status;
 }
 
-static tseek_status read_capture(easy_walk *walk, thread_ids *ids) {
+static tseek_status read_capture(easy_walk *walk, bool *seen) {
     header head = {0};
     TS_TRY(read_header(walk, &head));
     tseek_status status = save_capture(walk, head.descriptors);
     if (status == TSEEK_OK)
-        status = read_threads(walk, &head, ids);
+        status = read_threads(walk, &head, seen);
     if (status == TSEEK_OK)
         status = read_trailer(walk, &head);
     TS_TRY(status);
@@ -249,11 +246,11 @@ tseek_status ts_easy_scan(ts_scan *scan, ts_reading *reading) {
     easy_walk walk = {.scan = scan, .reading = reading};
     walk.nesting.pending_blocks =
         ts_store_make(ts_scan_spill_folder(scan), ts_scan_memory(scan) / 2);
-    thread_ids ids = {0};
-    if (!ts_scan_is_second_try(scan) && !(ids.seen = calloc(TS_MAX_TRACKS, sizeof *ids.seen)))
+    bool *seen = NULL;
+    if (!ts_scan_is_second_try(scan) && !(seen = calloc(TS_MAX_TRACKS, sizeof *seen)))
         return ts_fail_memory(reading->error);
-    tseek_status status = read_capture(&walk, &ids);
-    free(ids.seen);
+    tseek_status status = read_capture(&walk, seen);
+    free(seen);
     ts_easy_nesting_release(&walk.nesting);
     return status;
 }

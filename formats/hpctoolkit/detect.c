@@ -1,9 +1,10 @@
 /* Tells the five forms apart by their content, and decides whether a file stands for its folder. */
 #include "formats/hpctoolkit/detect.h"
+#include "engine/base/text/bytes.h"
+#include "engine/base/text/utf8.h"
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -11,8 +12,7 @@
 enum { HEAD_BYTES = 256 };
 
 static bool opens_with(ts_cursor view, const char *signature) {
-    size_t size = strlen(signature);
-    return view.size >= size && memcmp(view.base, signature, size) == 0;
+    return ts_text_starts_with(ts_cursor_text(view), signature);
 }
 
 /* experiment.mt has no signature of its own. A whole one ends with a tag, and even a cut one has a
@@ -54,8 +54,7 @@ tseek_status ts_hpc_form(ts_source *source, ts_buffer *spare, hpc_form *form, ts
 }
 
 size_t ts_hpc_xml_start(ts_cursor head) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    size_t start = opens_with(head, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    size_t start = ts_utf8_mark_size(ts_cursor_text(head));
     while (start < head.size && head.base[start] && strchr(" \t\r\n", head.base[start]))
         start++;
     return start;
@@ -94,7 +93,7 @@ static bool has_finished_merge(tseek_text folder) {
 }
 
 static bool has_raw_name(const char *name) {
-    return fnmatch("*" HPC_RAW_SUFFIX, name, 0) == 0;
+    return ts_text_ends_with(ts_text_of(name), HPC_RAW_SUFFIX);
 }
 
 /* Whether a scan of the folder would read this very file. */

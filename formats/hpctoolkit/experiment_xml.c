@@ -7,6 +7,7 @@
 
 #include "engine/base/array.h"
 #include "engine/base/text.h"
+#include "engine/base/text/utf8.h"
 #include "formats/hpctoolkit/detect.h"
 #include "formats/hpctoolkit/frame_names.h"
 
@@ -66,8 +67,7 @@ static int XMLCALL describe_encoding(void *context, const char *name, XML_Encodi
 
 /* UTF-16 has no markup in single bytes, and expat reads it by its byte order mark. */
 static XML_Parser create_parser(ts_cursor head) {
-    uint64_t mark = ts_take_be(&head, 2);
-    XML_Parser parser = XML_ParserCreate(mark == 0xfffe || mark == 0xfeff ? NULL : "bytes");
+    XML_Parser parser = XML_ParserCreate(ts_is_utf16(ts_cursor_text(head)) ? NULL : "bytes");
     if (parser)
         XML_SetUnknownEncodingHandler(parser, describe_encoding, NULL);
     return parser;

@@ -16,9 +16,8 @@ static void replace_start(ts_buffer *text, size_t dropped, const char *prefix) {
 }
 
 static void replace_folder(ts_buffer *path, const char *prefix) {
-    tseek_text text = ts_buffer_text(path);
-    const char *slash = memrchr(text.bytes, '/', text.size);
-    replace_start(path, slash ? (size_t)(slash + 1 - text.bytes) : 0, prefix);
+    tseek_text name = ts_text_after_last(ts_buffer_text(path), '/');
+    replace_start(path, path->size - name.size, prefix);
 }
 
 bool ts_hpc_is_placeholder(const ts_buffer *name) {
@@ -28,7 +27,7 @@ bool ts_hpc_is_placeholder(const ts_buffer *name) {
 
 void ts_hpc_spell_inlined(ts_buffer *name) {
     static const char mark[] = "[I] ";
-    if (name->size < sizeof mark - 1 || memcmp(name->data, mark, sizeof mark - 1) != 0)
+    if (!ts_text_starts_with(ts_buffer_text(name), mark))
         replace_start(name, 0, mark);
 }
 

@@ -10,8 +10,8 @@
  * block keeps its own in the index. A line that is in order costs one pass over its times. */
 #include "formats/hpctoolkit/idle.h"
 
-#include "formats/hpctoolkit/contexts.h"
 #include "formats/hpctoolkit/file.h"
+#include "formats/hpctoolkit/resolver.h"
 
 enum { VIEW_RECORDS = 1 << 15 };
 

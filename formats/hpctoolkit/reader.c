@@ -12,6 +12,7 @@
 #include "engine/base/text.h"
 #include "formats/hpctoolkit/detect.h"
 #include "formats/hpctoolkit/raw.h"
+#include "formats/hpctoolkit/resolver.h"
 #include "formats/hpctoolkit/trace_db.h"
 
 static const char idle_name[] = "<no activity>";

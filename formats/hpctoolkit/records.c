@@ -3,8 +3,8 @@
 #include "formats/hpctoolkit/records.h"
 
 #include "engine/base/text.h"
-#include "formats/hpctoolkit/contexts.h"
 #include "formats/hpctoolkit/file.h"
+#include "formats/hpctoolkit/resolver.h"
 
 static const ts_warning time_out_of_range = {
     "time_out_of_range", "a time does not fit 64-bit nanoseconds; its record is skipped", true};

@@ -65,13 +65,8 @@ tseek_status ts_perf_probe(ts_probe *probe) {
 
 /* ---- Features ---- */
 
-static ts_cursor take_part(ts_cursor *bytes, uint64_t size) {
-    const uint8_t *part = ts_take(bytes, size);
-    return (ts_cursor){.base = part, .size = part ? size : 0};
-}
-
 static tseek_text take_padded_string(ts_cursor *bytes) {
-    ts_cursor padded = take_part(bytes, ts_take_le(bytes, 4));
+    ts_cursor padded = ts_take_part(bytes, ts_take_le(bytes, 4));
     return ts_perf_take_string(&padded);
 }
 
@@ -186,7 +181,7 @@ static tseek_status read_attrs(perf_recording *recording, uint32_t file, ts_curs
         return ts_fail_at(reading, TSEEK_E_FORMAT, file, PIPE_HEADER,
                           "the table of recorded events is damaged or cut short");
     while (ts_cursor_left(&attrs)) {
-        ts_cursor attr = take_part(&attrs, stride - SECTION);
+        ts_cursor attr = ts_take_part(&attrs, stride - SECTION);
         TS_TRY(view_section(reading, SECTION_SLOT, file, &attrs, &ids));
         if (ids.overrun || (id_bytes += ids.size) > MOST_SECTION_BYTES)
             return ts_fail_at(reading, TSEEK_E_FORMAT, file, PIPE_HEADER,
@@ -272,11 +267,11 @@ tseek_status ts_perf_keep_formats(perf_recording *recording, uint32_t file, uint
 
 static tseek_status read_attr_record(perf_recording *recording, ts_cursor *body) {
     uint64_t size = body->size >= LEAST_ATTR ? ts_le32(body->base + 4) : 0;
-    ts_cursor attr = take_part(body, TS_MAX(size, LEAST_ATTR));
+    ts_cursor attr = ts_take_part(body, TS_MAX(size, LEAST_ATTR));
     if (body->overrun)
         return TSEEK_OK;
     return ts_perf_add_event(&recording->events, recording->reading, attr,
-                             take_part(body, ts_cursor_left(body)));
+                             ts_take_part(body, ts_cursor_left(body)));
 }
 
 static tseek_status read_update(perf_recording *recording, ts_cursor *body) {
@@ -299,7 +294,7 @@ tseek_status ts_perf_read_header_record(perf_recording *recording, perf_record r
         TS_TRY(read_update(recording, body));
     } else {
         uint64_t bit = ts_take_le(body, 8);
-        TS_TRY(read_feature(recording, bit, take_part(body, ts_cursor_left(body)), place));
+        TS_TRY(read_feature(recording, bit, ts_take_part(body, ts_cursor_left(body)), place));
     }
     ts_perf_warn(recording->reading, PERF_SHORT_RECORD, place, body->overrun);
     return TSEEK_OK;

@@ -218,10 +218,9 @@ static tseek_status locate(perf_modules *modules, ts_reading *reading, const per
         return TSEEK_OK;
     }
     if (module->kind == PERF_BINARY) {
-        const char *version = memchr(name.bytes, '@', name.size);
-        size_t mangled = version ? (size_t)(version - name.bytes) : name.size;
-        ts_put_demangled(plain, (tseek_text){name.bytes, mangled});
-        ts_put(plain, name.bytes + mangled, name.size - mangled);
+        tseek_text mangled = ts_text_before(name, '@'), version = ts_text_after(name, mangled.size);
+        ts_put_demangled(plain, mangled);
+        ts_put(plain, version.bytes, version.size);
         TS_TRY(ts_buffer_status(plain, reading->error));
         name = (tseek_text){ts_buffer_text(plain).bytes, TS_MIN(plain->size, TS_MAX_NAME_BYTES)};
     }

@@ -67,23 +67,28 @@ static tseek_status settle_events(perf_recording *recording) {
     return ts_perf_choose_event(events, reading, ts_scan_option(recording->scan, "event"));
 }
 
+static tseek_status check_path_option(const perf_recording *recording, const char *key,
+                                      bool is_folder) {
+    const char *path = ts_scan_option(recording->scan, key);
+    struct stat status;
+    if (!path)
+        return TSEEK_OK;
+    if (stat(path, &status) != 0)
+        return ts_fail_errno(recording->reading->error, path, "open it");
+    if (is_folder ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode))
+        return TSEEK_OK;
+    return ts_fail_file(recording->reading->error, TSEEK_E_USAGE, path, "%s takes a %s", key,
+                        is_folder ? "folder" : "regular file");
+}
+
 static tseek_status check_options(const perf_recording *recording, bool *unwinds) {
     const char *unwind = ts_scan_option(recording->scan, "unwind");
     *unwinds = !unwind || strcmp(unwind, "yes") == 0;
     if (!*unwinds && strcmp(unwind, "no") != 0)
         return ts_fail(recording->reading->error, TSEEK_E_USAGE,
                        "unwind takes yes or no, not \"%s\"", unwind);
-    for (int is_folder = 0; is_folder < 2; is_folder++) {
-        const char *key = is_folder ? "symfs" : "kallsyms",
-                   *path = ts_scan_option(recording->scan, key);
-        struct stat status;
-        if (path && stat(path, &status) != 0)
-            return ts_fail_errno(recording->reading->error, path, "open it");
-        if (path && !(is_folder ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode)))
-            return ts_fail_file(recording->reading->error, TSEEK_E_USAGE, path, "%s takes a %s",
-                                key, is_folder ? "folder" : "regular file");
-    }
-    return TSEEK_OK;
+    TS_TRY(check_path_option(recording, "kallsyms", false));
+    return check_path_option(recording, "symfs", true);
 }
 
 static tseek_status read_recording(perf_recording *recording) {

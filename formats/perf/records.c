@@ -24,8 +24,7 @@ static TS_ALWAYS_INLINE uint64_t take_word_if(uint64_t is_there, ts_cursor *body
 
 static TS_ALWAYS_INLINE ts_cursor take_items(ts_cursor *body, uint64_t count, size_t size) {
     body->overrun |= count > PERF_MAX_RECORD;
-    const uint8_t *items = ts_take(body, count * size);
-    return (ts_cursor){.base = items, .size = items ? count * size : 0};
+    return ts_take_part(body, count * size);
 }
 
 static ts_cursor take_values(uint64_t format, ts_cursor *body) {

@@ -44,7 +44,7 @@ tseek_status ts_perf_describe_events(const perf_recording *recording, perf_rate 
 
 static const char *advice_for(const perf_module *module) {
     if (module->kind == PERF_KERNEL || module->kind == PERF_KERNEL_MODULE)
-        return "give the reader's option kallsyms=FILE, a copy of /proc/kallsyms that root made "
+        return "give the reader option kallsyms=FILE, a copy of /proc/kallsyms that root made "
                "before the next reboot";
     if (module->kind == PERF_JIT_MAP)
         return "have the runtime write that map, as `node --perf-basic-prof` and `python -X perf` "
@@ -56,10 +56,10 @@ static const char *advice_for(const perf_module *module) {
                      "or -debuginfo)";
     if (module->files.state == TS_BINARY_OF_OTHER_BUILD)
         return "it has been rebuilt since; put the recorded build under a folder, and give the "
-               "reader's option symfs=FOLDER";
+               "reader option symfs=FOLDER";
     if (*module->path != '/' || module->path[1] == '/')
         return "no file was found for it; `perf archive` copies what perf has cached";
-    return "it was not found; unpack `perf archive` into ~/.debug, or give the reader's option "
+    return "it was not found; unpack `perf archive` into ~/.debug, or give the reader option "
            "symfs=FOLDER for a copy of that machine's files";
 }
 

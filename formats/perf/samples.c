@@ -4,11 +4,11 @@
 #include "formats/perf/samples.h"
 
 #include "engine/base/text.h"
-#include "engine/base/threads.h"
 #include "formats/perf/rows.h"
 #include "formats/perf/stacks.h"
 #include "formats/perf/timeline.h"
 #include "formats/perf/tracks.h"
+#include "formats/shared/workers.h"
 
 #include <stdatomic.h>
 
@@ -240,15 +240,12 @@ static tseek_status read_piece(second_pass *pass, worker *self, size_t position)
     return ts_scan_progress(recording->scan, reading, whole / 4 + (uint64_t)share);
 }
 
-static tseek_status read_pieces(void *shared, unsigned number, tseek_error *error) {
+static tseek_status read_pieces(void *shared, unsigned number) {
     second_pass *pass = shared;
     worker *self = &pass->workers[number];
-    tseek_error *own_error = self->stacks.reading->error;
     tseek_status status = TSEEK_OK;
-    self->stacks.reading->error = error;
     for (size_t position; status == TSEEK_OK && (position = pass->next++) < pass->piece_count;)
         status = read_piece(pass, self, position);
-    self->stacks.reading->error = own_error;
     if (status < 0)
         pass->next = pass->piece_count;
     return status;
@@ -263,7 +260,7 @@ static tseek_status run_rounds(second_pass *pass, unsigned workers, uint64_t *la
     for (; pass->first_piece < recording->pieces.count; pass->first_piece += pass->piece_count) {
         pass->piece_count = TS_MIN(PIECES_PER_ROUND, recording->pieces.count - pass->first_piece);
         pass->next = 0;
-        TS_TRY(ts_parallel(workers, read_pieces, pass, recording->reading->error));
+        TS_TRY(ts_scan_in_parallel(recording->scan, workers, read_pieces, pass));
         for (size_t i = 0; i < pass->piece_count; i++)
             TS_TRY(ts_perf_declare_rows(recording->scan, &pass->rows[i],
                                         recording->pieces.items[pass->first_piece + i].size));

@@ -6,6 +6,7 @@
 #include "formats/perf/rows.h"
 #include "formats/perf/tracks.h"
 
+enum { STEPS_PER_CHECK = 1 << 16 };
 enum { BYTES_PER_ROW = 64 }; /* about what the records of a switch take */
 
 typedef struct {
@@ -106,7 +107,7 @@ static tseek_status follow(follower *state) {
     const perf_recording *recording = state->recording;
     TS_TRY(ts_name(recording->reading, ts_text_of("blocked"), &state->blocked));
     TS_TRY(ts_name(recording->reading, ts_text_of("preempted"), &state->preempted));
-    for (uint16_t steps = 0;; steps++) {
+    for (uint64_t steps = 0;; steps++) {
         const void *next;
         tseek_status status =
             ts_sorter_next(recording->steps, &next, NULL, recording->reading->error);
@@ -117,7 +118,7 @@ static tseek_status follow(follower *state) {
             TS_TRY(end_thread(state));
         state->thread = step->thread;
         TS_TRY(take_step(state, step));
-        if (!steps)
+        if (steps % STEPS_PER_CHECK == 0)
             TS_TRY(ts_scan_progress(recording->scan, recording->reading, 0));
     }
 }

@@ -19,14 +19,9 @@ static tseek_text after(tseek_text text, const char *label) {
     return (tseek_text){found + size, text.size - (size_t)(found + size - text.bytes)};
 }
 
-static tseek_text before(tseek_text text, char end) {
-    const char *found = memchr(text.bytes, end, text.size);
-    return (tseek_text){text.bytes, found ? (size_t)(found - text.bytes) : text.size};
-}
-
 static uint32_t leading_number(tseek_text text) {
     uint32_t number = 0;
-    for (size_t i = 0; i < TS_MIN(text.size, 9) && isdigit((unsigned char)text.bytes[i]); i++)
+    for (size_t i = 0; i < TS_MIN(text.size, 9) && ts_is_digit(text.bytes[i]); i++)
         number = 10 * number + (uint32_t)(text.bytes[i] - '0');
     return number;
 }
@@ -48,11 +43,11 @@ static void put_field_name(ts_buffer *fields, tseek_text name) {
 
 /* The line begins with a declaration, such as `char comm[16];` or `__data_loc char[] path;`. */
 static void parse_field(tseek_text line, ts_buffer *fields) {
-    tseek_text type = before(line, ';'), length = {"", 0};
+    tseek_text type = ts_text_before(line, ';'), length = {"", 0};
     unsigned flags = leading_number(after(line, "signed:")) ? IS_SIGNED : 0;
     if (type.size && type.bytes[type.size - 1] == ']') {
         length = after(type, "[");
-        type = before(type, '[');
+        type = ts_text_before(type, '[');
         flags |= IS_ARRAY;
     }
     tseek_text name = {type.bytes + type.size, 0};
@@ -84,7 +79,7 @@ static void parse_field(tseek_text line, ts_buffer *fields) {
 
 static tseek_status parse_format(perf_events *events, tseek_text system, tseek_text format,
                                  tseek_error *error) {
-    tseek_text name = before(after(format, "name: "), '\n'), id = after(format, "\nID: ");
+    tseek_text name = ts_text_before(after(format, "name: "), '\n'), id = after(format, "\nID: ");
     for (size_t i = 0; id.size && i < events->list.count; i++) {
         perf_event *event = &events->list.items[i];
         if (event->type != PERF_TYPE_TRACEPOINT || event->config != leading_number(id) ||
@@ -92,7 +87,7 @@ static tseek_status parse_format(perf_events *events, tseek_text system, tseek_t
             continue;
         event->has_format = true;
         for (tseek_text rest = id; (rest = after(rest, "\n\tfield:")).size;)
-            parse_field(before(rest, '\n'), &event->fields);
+            parse_field(ts_text_before(rest, '\n'), &event->fields);
         TS_TRY(ts_buffer_status(&event->fields, error));
         if (!event->name)
             event->name = ts_arena_format(&events->names, "%.*s:%.*s", (int)system.size,
@@ -104,9 +99,7 @@ static tseek_status parse_format(perf_events *events, tseek_text system, tseek_t
 }
 
 static tseek_text take_blob(ts_cursor *formats) {
-    uint64_t size = ts_take_le(formats, 8);
-    const uint8_t *bytes = ts_take(formats, size);
-    return bytes ? (tseek_text){(const char *)bytes, size} : (tseek_text){"", 0};
+    return ts_cursor_text(ts_take_part(formats, ts_take_le(formats, 8)));
 }
 
 tseek_status ts_perf_read_formats(perf_events *events, ts_cursor formats, bool *is_sound,

@@ -22,7 +22,7 @@ static const ts_warning warnings[PERF_NO_WARNING] = {
     [PERF_BAD_COUNT] = {"bad_count", "a count rose by 2^61 or more at once, and was left out",
                         true},
     [PERF_NOT_SHOWN] = {"other_events",
-                        "samples of other events are listed as instants or counters; the reader's "
+                        "samples of other events are listed as instants or counters; the reader "
                         "option event=NAME chooses which event is added up",
                         false},
     [PERF_UNPLACED] = {"unplaced", "a record has no time or no thread, and was left out", false},

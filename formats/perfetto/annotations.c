@@ -38,19 +38,19 @@ enum { MOST_LEVELS = 64 };
 void ts_perfetto_open_event(ts_reading *reading, uint64_t place, const perfetto_record *packet,
                             perfetto_stored_event *event) {
     pb_message *fields = &event->fields;
-    pb_decode(packet->body, fields);
+    ts_pb_decode(packet->body, fields);
     event->reading = reading;
     event->place = place;
     event->end = packet->end;
     event->sequence = pb_unsigned(fields, PACKET_SEQUENCE);
-    pb_decode(pb_bytes(fields, PACKET_TRACK_EVENT), fields);
+    ts_pb_decode(pb_bytes(fields, PACKET_TRACK_EVENT), fields);
 }
 
 bool ts_perfetto_has_end_packet(const ts_event *event, const perfetto_stored_event *begin) {
     if (event->kind != TS_SPAN || event->traits & TS_UNFINISHED)
         return false;
     pb_message legacy;
-    pb_decode(pb_bytes(&begin->fields, EVENT_LEGACY), &legacy);
+    ts_pb_decode(pb_bytes(&begin->fields, EVENT_LEGACY), &legacy);
     return pb_unsigned(&legacy, LEGACY_PHASE) != 'X';
 }
 
@@ -58,7 +58,7 @@ tseek_status ts_perfetto_entry_of(const perfetto_stored_event *event, perfetto_t
                                   uint64_t iid, pb_message *entry) {
     tseek_text body;
     TS_TRY(ts_perfetto_find_entry(event->reading, event->sequence, event->end, table, iid, &body));
-    pb_decode(body, entry);
+    ts_pb_decode(body, entry);
     return TSEEK_OK;
 }
 
@@ -67,9 +67,9 @@ pb_numbers ts_perfetto_flow_ids(const perfetto_stored_event *event, bool are_end
     unsigned newer = are_ending ? EVENT_ENDING_FLOWS : EVENT_FLOWS;
     unsigned older = are_ending ? EVENT_OLD_ENDING_FLOWS : EVENT_OLD_FLOWS;
     if (event->fields.present >> newer & 1)
-        return pb_numbers_of(body, newer, PB_FIXED64);
-    return pb_numbers_of(event->fields.present >> older & 1 ? body : (tseek_text){0}, older,
-                         PB_VARINT);
+        return ts_pb_numbers_of(body, newer, PB_FIXED64);
+    return ts_pb_numbers_of(event->fields.present >> older & 1 ? body : (tseek_text){0}, older,
+                            PB_VARINT);
 }
 
 static tseek_status put_interned(const perfetto_stored_event *event, perfetto_table table,
@@ -145,7 +145,7 @@ static void put_old_scalar(ts_buffer *json, const pb_message *value) {
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_LEVELS deep */
 static void put_old_value(ts_buffer *json, tseek_text body, unsigned level) {
     pb_message value;
-    pb_decode(level > MOST_LEVELS ? (tseek_text){0} : body, &value);
+    ts_pb_decode(level > MOST_LEVELS ? (tseek_text){0} : body, &value);
     uint64_t type = pb_unsigned(&value, OLD_TYPE);
     if (type != OLD_TYPE_OBJECT && type != OLD_TYPE_ARRAY) {
         put_old_scalar(json, &value);
@@ -155,8 +155,8 @@ static void put_old_value(ts_buffer *json, tseek_text body, unsigned level) {
     pb_walk keys = pb_walk_over(body), values = keys;
     tseek_text key, inner;
     ts_put_byte(json, is_object ? '{' : '[');
-    for (size_t i = 0; pb_next_bytes(&values, is_object ? OLD_VALUES : OLD_ELEMENTS, &inner) &&
-                       (!is_object || pb_next_bytes(&keys, OLD_KEYS, &key));
+    for (size_t i = 0; ts_pb_next_bytes(&values, is_object ? OLD_VALUES : OLD_ELEMENTS, &inner) &&
+                       (!is_object || ts_pb_next_bytes(&keys, OLD_KEYS, &key));
          i++) {
         ts_put_string(json, i ? "," : "");
         if (is_object) {
@@ -210,10 +210,10 @@ static tseek_status put_value(const perfetto_stored_event *event, const pb_messa
     pb_walk walk = pb_walk_over(annotation->body);
     uint8_t separator = is_object ? '{' : '[';
     for (tseek_text body;
-         pb_next_bytes(&walk, is_object ? ANNOTATION_MEMBERS : ANNOTATION_ELEMENTS, &body);
+         ts_pb_next_bytes(&walk, is_object ? ANNOTATION_MEMBERS : ANNOTATION_ELEMENTS, &body);
          separator = ',') {
         pb_message inner;
-        pb_decode(body, &inner);
+        ts_pb_decode(body, &inner);
         ts_put_byte(json, separator);
         if (is_object) {
             TS_TRY(ts_perfetto_put_annotation_name(event, &inner, json));

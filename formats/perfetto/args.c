@@ -52,9 +52,9 @@ static void end_addition(member_list *list, const perfetto_stored_event *record,
 
 static tseek_status add_annotations(member_list *list, const perfetto_stored_event *record) {
     pb_walk walk = pb_walk_over(record->fields.body);
-    for (tseek_text body; pb_next_bytes(&walk, EVENT_ANNOTATIONS, &body);) {
+    for (tseek_text body; ts_pb_next_bytes(&walk, EVENT_ANNOTATIONS, &body);) {
         pb_message annotation;
-        pb_decode(body, &annotation);
+        ts_pb_decode(body, &annotation);
         size_t start = list->text.size;
         TS_TRY(ts_perfetto_put_annotation_name(record, &annotation, &list->text));
         size_t colon = list->text.size;
@@ -82,14 +82,14 @@ static tseek_status add_locations(member_list *list, const perfetto_stored_event
     const pb_message *fields = &record->fields;
     pb_message location, task;
     if (pb_has(fields, EVENT_SOURCE, PB_BYTES)) {
-        pb_decode(pb_bytes(fields, EVENT_SOURCE), &location);
+        ts_pb_decode(pb_bytes(fields, EVENT_SOURCE), &location);
         add_location(list, record, "source", &location);
     } else if (pb_has(fields, EVENT_SOURCE_IID, PB_VARINT)) {
         TS_TRY(ts_perfetto_entry_of(record, TABLE_SOURCE_LOCATIONS,
                                     pb_unsigned(fields, EVENT_SOURCE_IID), &location));
         add_location(list, record, "source", &location);
     }
-    pb_decode(pb_bytes(fields, EVENT_TASK), &task);
+    ts_pb_decode(pb_bytes(fields, EVENT_TASK), &task);
     if (pb_has(&task, TASK_POSTED_FROM_IID, PB_VARINT)) {
         TS_TRY(ts_perfetto_entry_of(record, TABLE_SOURCE_LOCATIONS,
                                     pb_unsigned(&task, TASK_POSTED_FROM_IID), &location));
@@ -126,7 +126,7 @@ static tseek_status add_record(member_list *list, const perfetto_stored_event *r
 /* An async event's id is its legacy one, or else the uuid of its track. */
 static tseek_status add_id(member_list *list, const perfetto_stored_event *record, uint8_t traits) {
     pb_message legacy;
-    pb_decode(pb_bytes(&record->fields, EVENT_LEGACY), &legacy);
+    ts_pb_decode(pb_bytes(&record->fields, EVENT_LEGACY), &legacy);
     uint64_t phase = pb_unsigned(&legacy, LEGACY_PHASE);
     uint64_t id = pb_unsigned(&record->fields, EVENT_TRACK);
     if (phase == 'b' || phase == 'n' || phase == 'S' || phase == 'T' || phase == 'p')
@@ -163,7 +163,7 @@ static tseek_status put_track_event_args(ts_reading *reading, const ts_event *ev
 }
 
 static void put_atrace_args(tseek_text ftrace_event, ts_buffer *json) {
-    tseek_text text = pb_last_bytes(pb_last_bytes(ftrace_event, FTRACE_PRINT), PRINT_LINE);
+    tseek_text text = ts_pb_last_bytes(ts_pb_last_bytes(ftrace_event, FTRACE_PRINT), PRINT_LINE);
     atrace_line line;
     if (!ts_perfetto_parse_atrace(text, &line))
         return;

@@ -7,9 +7,8 @@
 static bool take_part(tseek_text *rest, tseek_text *part) {
     if (!rest->bytes)
         return false;
-    const char *bar = memchr(rest->bytes, '|', rest->size);
-    *part = (tseek_text){rest->bytes, bar ? (size_t)(bar - rest->bytes) : rest->size};
-    *rest = bar ? ts_text_after(*rest, part->size + 1) : (tseek_text){0};
+    *part = ts_text_before(*rest, '|');
+    *rest = part->size < rest->size ? ts_text_after(*rest, part->size + 1) : (tseek_text){0};
     return true;
 }
 

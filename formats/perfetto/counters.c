@@ -151,12 +151,12 @@ static tseek_status take_extra_list(perfetto_worker *worker, const perfetto_turn
                                     int64_t time, tseek_text defaults, bool of_doubles) {
     tseek_text event = turn->packet->event.body;
     unsigned tracks_field = of_doubles ? EVENT_EXTRA_DOUBLE_TRACKS : EVENT_EXTRA_TRACKS;
-    pb_numbers values = of_doubles ? pb_numbers_of(event, EVENT_EXTRA_DOUBLE_VALUES, PB_FIXED64)
-                                   : pb_numbers_of(event, EVENT_EXTRA_VALUES, PB_VARINT);
-    pb_numbers tracks = pb_numbers_of(event, tracks_field, PB_VARINT);
+    pb_numbers values = of_doubles ? ts_pb_numbers_of(event, EVENT_EXTRA_DOUBLE_VALUES, PB_FIXED64)
+                                   : ts_pb_numbers_of(event, EVENT_EXTRA_VALUES, PB_VARINT);
+    pb_numbers tracks = ts_pb_numbers_of(event, tracks_field, PB_VARINT);
     uint64_t uuid, bits;
-    tracks =
-        pb_numbers_of(pb_next_number(&tracks, &uuid) ? event : defaults, tracks_field, PB_VARINT);
+    tracks = ts_pb_numbers_of(pb_next_number(&tracks, &uuid) ? event : defaults, tracks_field,
+                              PB_VARINT);
     while (pb_next_number(&values, &bits)) {
         uint32_t ref = pb_next_number(&tracks, &uuid)
                            ? perfetto_ref_of_uuid(&worker->shared->refs, uuid)

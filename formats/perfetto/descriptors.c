@@ -37,7 +37,7 @@ static uint32_t take_process(perfetto_worker *worker, tseek_text body) {
         ts_perfetto_ref_of_process(&worker->shared->refs, pb_signed(&process, PROCESS_PID));
     tseek_text name = pb_bytes(&process, PROCESS_NAME);
     set_name(&worker->shared->refs, ref,
-             name.size ? name : pb_first_bytes(body, PROCESS_COMMAND_LINE));
+             name.size ? name : ts_pb_first_bytes(body, PROCESS_COMMAND_LINE));
     return ref;
 }
 
@@ -125,7 +125,7 @@ static tseek_status take_tree_process(perfetto_worker *worker, tseek_text body) 
     pb_message process;
     ts_perfetto_decode(worker, body, &process);
     int64_t pid = pb_signed(&process, TREE_PROCESS_PID);
-    tseek_text name = pb_first_bytes(body, TREE_PROCESS_COMMAND_LINE);
+    tseek_text name = ts_pb_first_bytes(body, TREE_PROCESS_COMMAND_LINE);
     if (name.size) {
         uint32_t text = ts_perfetto_keep_text(refs, name);
         perfetto_ref_at(refs, ts_perfetto_ref_of_process(refs, pid))->tree_name = text;
@@ -159,7 +159,7 @@ static tseek_status take_tree(perfetto_worker *worker, tseek_text body) {
 
 tseek_status ts_perfetto_take_descriptors(perfetto_worker *worker, const perfetto_turn *turn) {
     pb_message packet;
-    pb_decode(turn->packet->body, &packet);
+    ts_pb_decode(turn->packet->body, &packet);
     uint32_t thread;
     if (pb_has(&packet, PACKET_TRACK_DESCRIPTOR, PB_BYTES))
         TS_TRY(take_track(worker, turn->sequence, pb_bytes(&packet, PACKET_TRACK_DESCRIPTOR)));

@@ -27,7 +27,7 @@ const ts_warning *ts_perfetto_framing_damage(perfetto_frame_outcome outcome) {
 }
 
 static pb_walk walk_over_view(ts_cursor view) {
-    return pb_walk_over((tseek_text){(const char *)view.base, view.size});
+    return pb_walk_over(ts_cursor_text(view));
 }
 
 /* Moves *offset past the next marker, or else gives TSEEK_END at the end of the file. */

@@ -133,7 +133,7 @@ static tseek_status take_event(const bundle *within, tseek_text body, uint64_t p
 static tseek_status name_comms(perfetto_worker *worker, tseek_text compact) {
     worker->comms.count = 0;
     pb_walk walk = pb_walk_over(compact);
-    for (tseek_text comm; pb_next_bytes(&walk, COMPACT_COMMS, &comm);) {
+    for (tseek_text comm; ts_pb_next_bytes(&walk, COMPACT_COMMS, &comm);) {
         uint32_t name;
         TS_TRY(ts_name(worker->reading, comm, &name));
         if (worker->comms.count == MAX_COMMS)
@@ -155,7 +155,7 @@ static tseek_status take_columns(const bundle *within, tseek_text compact, const
     perfetto_worker *worker = within->worker;
     pb_numbers columns[SWITCH_COLUMNS];
     for (size_t i = 0; i < count; i++)
-        columns[i] = pb_numbers_of(compact, numbers[i], PB_VARINT);
+        columns[i] = ts_pb_numbers_of(compact, numbers[i], PB_VARINT);
     uint64_t row[SWITCH_COLUMNS] = {0};
     for (int64_t time = 0;;) {
         size_t taken = 0;

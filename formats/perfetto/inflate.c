@@ -66,12 +66,12 @@ static tseek_status inflate_zstd(tseek_text bytes, size_t limit, ts_buffer *out,
 
 tseek_status ts_perfetto_inflate(tseek_text packet, size_t limit, ts_buffer *out,
                                  perfetto_inflation *outcome, tseek_error *error) {
-    tseek_text zlib = pb_last_bytes(packet, PACKET_ZLIB);
+    tseek_text zlib = ts_pb_last_bytes(packet, PACKET_ZLIB);
     bool is_whole = false;
     out->size = 0;
     TS_TRY(zlib.bytes
                ? inflate_zlib(zlib, limit, out, &is_whole, error)
-               : inflate_zstd(pb_last_bytes(packet, PACKET_ZSTD), limit, out, &is_whole, error));
+               : inflate_zstd(ts_pb_last_bytes(packet, PACKET_ZSTD), limit, out, &is_whole, error));
     *outcome = out->size > limit ? PERFETTO_TOO_LARGE
                : is_whole        ? PERFETTO_INFLATED
                                  : PERFETTO_CORRUPT;

@@ -54,7 +54,7 @@ static tseek_status take_entry(perfetto_worker *worker, perfetto_sequence *seque
 }
 
 tseek_status ts_perfetto_intern(perfetto_worker *worker, const perfetto_turn *turn) {
-    pb_walk walk = pb_walk_over(pb_last_bytes(turn->packet->body, PACKET_INTERNED_DATA));
+    pb_walk walk = pb_walk_over(ts_pb_last_bytes(turn->packet->body, PACKET_INTERNED_DATA));
     pb_field field;
     for (const uint8_t *first = walk.at; pb_next(&walk, &field); first = walk.at)
         if (pb_type_of(&field) == PB_BYTES)

@@ -166,7 +166,7 @@ tseek_status ts_perfetto_record_at(ts_reading *reading, unsigned slot, uint64_t 
         is_inflated ? run.offset + (place - run.place) : place - run.offset - run.size;
     ts_cursor view;
     TS_TRY(ts_view(reading, slot, file, offset, USUAL_RECORD_BYTES, &view));
-    pb_walk walk = pb_walk_over((tseek_text){(const char *)view.base, view.size});
+    pb_walk walk = pb_walk_over(ts_cursor_text(view));
     uint64_t size;
     if (!pb_take_varint(&walk, &record->tag) || !pb_take_varint(&walk, &size) ||
         size > PERFETTO_MAX_PACKET_BYTES)
@@ -227,8 +227,9 @@ tseek_status ts_perfetto_find_default_track(ts_reading *reading, uint64_t sequen
     perfetto_record record;
     TS_TRY(ts_perfetto_record_at(reading, ENTRY_SLOT, place, &record));
     pb_message of_events;
-    pb_decode(pb_last_bytes(pb_last_bytes(record.body, PACKET_DEFAULTS), DEFAULTS_OF_EVENTS),
-              &of_events);
+    ts_pb_decode(
+        ts_pb_last_bytes(ts_pb_last_bytes(record.body, PACKET_DEFAULTS), DEFAULTS_OF_EVENTS),
+        &of_events);
     *uuid = pb_unsigned(&of_events, EVENT_TRACK);
     return TSEEK_OK;
 }

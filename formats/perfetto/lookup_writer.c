@@ -50,12 +50,7 @@ static tseek_status write_all(page_writer *writer, ts_sorter *notes) {
     while ((status = write_page(writer, notes)) == TSEEK_OK)
         continue;
     TS_TRY(status);
-    uint8_t bytes[16 * TS_KIB];
-    for (uint64_t offset = 0; offset < writer->directory.size; offset += sizeof bytes) {
-        size_t size = TS_MIN(sizeof bytes, writer->directory.size - offset);
-        TS_TRY(ts_store_read(&writer->directory, offset, bytes, size, writer->error));
-        TS_TRY(ts_store_append(&writer->saved, bytes, size, writer->error));
-    }
+    TS_TRY(ts_store_move(&writer->saved, &writer->directory, writer->error));
     return ts_store_append(&writer->saved, &writer->trailer, sizeof writer->trailer, writer->error);
 }
 

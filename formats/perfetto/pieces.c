@@ -3,9 +3,9 @@
  * even where a single sequence wrote the whole trace, as ftrace does. */
 #include "formats/perfetto/scan.h"
 
-#include "engine/base/threads.h"
 #include "formats/perfetto/inflate.h"
 #include "formats/perfetto/lookup.h"
+#include "formats/shared/workers.h"
 
 /* More is inflated only by the worker whose turn it is, so that one alone holds so much. */
 #define MOST_INFLATED_EARLY (4 * TS_MIB)
@@ -14,14 +14,10 @@ enum { BATCH_PACKETS = PERFETTO_QUEUE_LENGTH, PIECES_PER_REPORT = 16 };
 
 typedef struct {
     perfetto_scan *shared;
-    atomic_bool has_failed;
+    ts_turns turns; /* they are over once a worker has failed */
 
     pthread_mutex_t drawing;
     uint64_t offset, pieces_drawn;
-
-    pthread_mutex_t turn_lock;
-    pthread_cond_t turn_passed;
-    uint64_t turn;
 } schedule;
 
 /* One worker's way through its pieces. */
@@ -44,24 +40,13 @@ typedef struct {
 } packet_run;
 
 static tseek_status await_turn(piece_reader *reader) {
-    schedule *plan = reader->plan;
-    if (reader->has_turn)
-        return TSEEK_OK;
-    pthread_mutex_lock(&plan->turn_lock);
-    while (plan->turn != reader->piece_number && !plan->has_failed)
-        pthread_cond_wait(&plan->turn_passed, &plan->turn_lock);
-    pthread_mutex_unlock(&plan->turn_lock);
-    reader->has_turn = !plan->has_failed;
+    if (!reader->has_turn)
+        reader->has_turn = ts_turns_await(&reader->plan->turns, reader->piece_number);
     return reader->has_turn ? TSEEK_OK : ts_fail_cancelled(reader->worker->reading->error);
 }
 
-static void pass_turn(piece_reader *reader, bool has_failed) {
-    schedule *plan = reader->plan;
-    pthread_mutex_lock(&plan->turn_lock);
-    plan->turn += !has_failed;
-    plan->has_failed |= has_failed;
-    pthread_cond_broadcast(&plan->turn_passed);
-    pthread_mutex_unlock(&plan->turn_lock);
+static void pass_turn(piece_reader *reader) {
+    ts_turns_pass(&reader->plan->turns);
     reader->has_turn = false;
 }
 
@@ -76,7 +61,7 @@ static tseek_status drop_in_turn(piece_reader *reader, const ts_warning *damage,
     TS_TRY(await_turn(reader));
     drop(reader->worker, damage, offset);
     if (ends_piece)
-        pass_turn(reader, false);
+        pass_turn(reader);
     return TSEEK_OK;
 }
 
@@ -123,7 +108,7 @@ static tseek_status take_batch(piece_reader *reader, packet_run run, bool ends_p
     }
     TS_TRY(ts_perfetto_state_status(worker));
     if (ends_piece)
-        pass_turn(reader, false);
+        pass_turn(reader);
     for (const perfetto_packet *packet = reader->packets; packet < end; packet++) {
         if (!(packet->has &
               (PACKET_HAS_UNREAD_FIELD | PACKET_HAS_UNREAD_EVENT_FIELD | PACKET_HAS_FTRACE)))
@@ -236,35 +221,27 @@ static tseek_status read_pieces(piece_reader *reader) {
     return status < 0 ? status : ts_perfetto_flush_claims(worker);
 }
 
-static tseek_status work(void *context, unsigned number, tseek_error *error) {
+static tseek_status work(void *context, unsigned number) {
     schedule *plan = context;
+    perfetto_worker *worker = &plan->shared->workers[number];
     piece_reader *reader = calloc(1, sizeof *reader);
     if (!reader)
-        return ts_fail_memory(error);
+        return ts_fail_memory(worker->reading->error);
     reader->plan = plan;
-    reader->worker = &plan->shared->workers[number];
-    tseek_error *usual = reader->worker->reading->error;
-    reader->worker->reading->error = error;
+    reader->worker = worker;
     tseek_status status = read_pieces(reader);
     /* A worker that only learnt of another's failure has nothing to add to it. */
-    if (status == TSEEK_E_CANCELLED && plan->has_failed)
+    if (status == TSEEK_E_CANCELLED && plan->turns.are_over)
         status = TSEEK_OK;
     if (status < 0)
-        pass_turn(reader, true);
-    reader->worker->reading->error = usual;
+        ts_turns_end(&plan->turns);
     ts_buffer_release(&reader->inflated);
     free(reader);
     return status;
 }
 
-tseek_status ts_perfetto_scan_pieces(perfetto_scan *shared, tseek_error *error) {
-    schedule plan = {.shared = shared};
-    pthread_mutex_init(&plan.drawing, NULL);
-    pthread_mutex_init(&plan.turn_lock, NULL);
-    pthread_cond_init(&plan.turn_passed, NULL);
-    tseek_status status = ts_parallel(shared->worker_count, work, &plan, error);
-    pthread_cond_destroy(&plan.turn_passed);
-    pthread_mutex_destroy(&plan.turn_lock);
-    pthread_mutex_destroy(&plan.drawing);
-    return status;
+tseek_status ts_perfetto_scan_pieces(perfetto_scan *shared) {
+    schedule plan = {
+        .shared = shared, .turns = TS_TURNS_INITIALIZER, .drawing = PTHREAD_MUTEX_INITIALIZER};
+    return ts_scan_in_parallel(shared->scan, shared->worker_count, work, &plan);
 }

@@ -3,9 +3,9 @@
 #include "formats/perfetto/scan.h"
 
 #include "engine/base/text/bytes.h"
-#include "engine/base/threads.h"
 #include "formats/perfetto/args.h"
 #include "formats/perfetto/lookup.h"
+#include "formats/shared/workers.h"
 
 /* The reader's memory, in 64ths. Track events and ftrace each have a trace mostly to themselves,
  * but the shares of one stage fit the whole even if they do not. */
@@ -86,9 +86,6 @@ static tseek_status open_sorters(perfetto_scan *shared, tseek_error *error) {
 }
 
 static tseek_status start_scan(perfetto_scan *shared, ts_reading *reading) {
-    if (ts_scan_is_folder(shared->scan))
-        return ts_fail_at(reading, TSEEK_E_FORMAT, TS_NONE, TS_NO_OFFSET,
-                          "a Perfetto trace is a file, not a folder");
     ts_source_expect_bulk(ts_file(reading, 0));
     uint32_t derived;
     TS_TRY(ts_scan_derive(shared->scan, &derived));
@@ -146,30 +143,27 @@ static tseek_status run_task(perfetto_worker *worker, unsigned task) {
     return ts_perfetto_flush(worker);
 }
 
-static tseek_status run_tasks(void *context, unsigned number, tseek_error *error) {
+static tseek_status run_tasks(void *context, unsigned number) {
     task_list *tasks = context;
     perfetto_worker *worker = &tasks->shared->workers[number];
-    tseek_error *usual = worker->reading->error;
-    worker->reading->error = error;
     tseek_status status = TSEEK_OK;
     for (unsigned task;
          status >= 0 && (task = tasks->next++) < TASK_EDGES + tasks->shared->pairing_count;)
         status = run_task(worker, task);
-    worker->reading->error = usual;
     return status;
 }
 
 static tseek_status run_scan(perfetto_scan *shared, ts_reading *reading) {
     TS_TRY(start_scan(shared, reading));
-    TS_TRY(ts_perfetto_scan_pieces(shared, reading->error));
+    TS_TRY(ts_perfetto_scan_pieces(shared));
     if (!shared->packets)
         return ts_fail_at(reading, TSEEK_E_FORMAT, 0, 0,
                           "not a Perfetto trace: it has no whole, well-formed packet");
     if (shared->must_try_again)
         return ts_scan_try_again(shared->scan);
     TS_TRY(end_first_stage(shared, reading));
-    TS_TRY(ts_parallel(shared->worker_count, run_tasks, &(task_list){.shared = shared},
-                       reading->error));
+    TS_TRY(ts_scan_in_parallel(shared->scan, shared->worker_count, run_tasks,
+                               &(task_list){.shared = shared}));
     TS_TRY(ts_perfetto_assign_lanes(shared->workers));
     TS_TRY(ts_perfetto_label_tracks(shared->workers));
     return ts_perfetto_report_left_out(shared);

@@ -23,7 +23,7 @@ void ts_perfetto_warn(perfetto_worker *worker, const ts_warning *warning) {
 }
 
 void ts_perfetto_decode(perfetto_worker *worker, tseek_text body, pb_message *message) {
-    pb_decode(body, message);
+    ts_pb_decode(body, message);
     if (message->is_malformed)
         ts_perfetto_warn(worker, &ts_perfetto_damaged);
 }

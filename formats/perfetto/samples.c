@@ -47,23 +47,21 @@ static tseek_text entry_of(stack_maker *maker, perfetto_table table, uint64_t ii
 
 static tseek_text file_of_mapping(stack_maker *maker, uint64_t iid) {
     pb_numbers parts =
-        pb_numbers_of(entry_of(maker, TABLE_MAPPINGS, iid), MAPPING_PATH_PARTS, PB_VARINT);
+        ts_pb_numbers_of(entry_of(maker, TABLE_MAPPINGS, iid), MAPPING_PATH_PARTS, PB_VARINT);
     uint64_t last;
     if (!pb_next_number(&parts, &last))
         return ts_text_of("");
     for (uint64_t next; pb_next_number(&parts, &next);)
         last = next;
     pb_message part;
-    pb_decode(entry_of(maker, TABLE_PATH_PARTS, last), &part);
-    tseek_text path = pb_bytes(&part, ENTRY_TEXT);
-    const char *slash = memrchr(path.bytes, '/', path.size);
-    return slash ? ts_text_after(path, (size_t)(slash + 1 - path.bytes)) : path;
+    ts_pb_decode(entry_of(maker, TABLE_PATH_PARTS, last), &part);
+    return ts_text_after_last(pb_bytes(&part, ENTRY_TEXT), '/');
 }
 
 static tseek_status name_frame(stack_maker *maker, uint64_t iid, uint32_t *name) {
     perfetto_worker *worker = maker->worker;
     pb_message frame;
-    pb_decode(entry_of(maker, TABLE_FRAMES, iid), &frame);
+    ts_pb_decode(entry_of(maker, TABLE_FRAMES, iid), &frame);
     const perfetto_entry *function = perfetto_find_entry(
         worker->shared, maker->sequence, TABLE_FUNCTIONS, pb_unsigned(&frame, FRAME_FUNCTION));
     maker->lacks_entry |= !function && pb_has(&frame, FRAME_FUNCTION, PB_VARINT);
@@ -85,7 +83,7 @@ static tseek_status make_stack(stack_maker *maker, uint64_t iid, ts_event *sampl
     worker->copy.size = 0;
     ts_put(&worker->copy, stack.bytes, stack.size);
     TS_TRY(ts_buffer_status(&worker->copy, worker->reading->error));
-    pb_numbers frames = pb_numbers_of(ts_buffer_text(&worker->copy), STACK_FRAMES, PB_VARINT);
+    pb_numbers frames = ts_pb_numbers_of(ts_buffer_text(&worker->copy), STACK_FRAMES, PB_VARINT);
     sample->name = sample->callers = TS_NONE;
     for (uint64_t frame; pb_next_number(&frames, &frame);) {
         if (sample->name != TS_NONE)
@@ -162,8 +160,8 @@ static tseek_status take_streamed_samples(perfetto_worker *worker, perfetto_sequ
         ts_perfetto_warn(worker, &ts_perfetto_no_state);
         return TSEEK_OK;
     }
-    pb_numbers stacks = pb_numbers_of(body, STREAMED_STACKS, PB_VARINT);
-    pb_numbers deltas = pb_numbers_of(body, STREAMED_DELTAS_US, PB_VARINT);
+    pb_numbers stacks = ts_pb_numbers_of(body, STREAMED_STACKS, PB_VARINT);
+    pb_numbers deltas = ts_pb_numbers_of(body, STREAMED_DELTAS_US, PB_VARINT);
     /* Each sample takes more than a byte of the packet, so these places are the packet's own. */
     uint64_t place = worker->place;
     for (uint64_t iid, us; pb_next_number(&stacks, &iid) && pb_next_number(&deltas, &us);) {
@@ -181,8 +179,8 @@ static tseek_status take_streamed_samples(perfetto_worker *worker, perfetto_sequ
 }
 
 tseek_status ts_perfetto_take_samples(perfetto_worker *worker, const perfetto_turn *turn) {
-    tseek_text perf = pb_last_bytes(turn->packet->body, PACKET_PERF_SAMPLE);
-    tseek_text streamed = pb_last_bytes(turn->packet->body, PACKET_STREAMED_SAMPLES);
+    tseek_text perf = ts_pb_last_bytes(turn->packet->body, PACKET_PERF_SAMPLE);
+    tseek_text streamed = ts_pb_last_bytes(turn->packet->body, PACKET_STREAMED_SAMPLES);
     if (perf.bytes)
         TS_TRY(take_perf_sample(worker, turn, perf));
     return streamed.bytes ? take_streamed_samples(worker, turn->sequence, streamed) : TSEEK_OK;

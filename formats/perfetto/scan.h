@@ -240,7 +240,7 @@ extern const ts_warning ts_perfetto_invalid, ts_perfetto_no_state, ts_perfetto_m
 
 /* Counts a warning at the packet being read. */
 void ts_perfetto_warn(perfetto_worker *worker, const ts_warning *warning);
-/* As pb_decode(), with a warning if the message is malformed. */
+/* As ts_pb_decode(), with a warning if the message is malformed. */
 void ts_perfetto_decode(perfetto_worker *worker, tseek_text body, pb_message *message);
 /* Passes on the sticky failure of a map that has `cause` as its error. */
 tseek_status ts_perfetto_pass_on(perfetto_worker *worker, tseek_status status,
@@ -281,7 +281,7 @@ static inline void perfetto_make_event(ts_event *event, int64_t time, uint64_t p
 /* ---- The first stage ---- */
 
 /* pieces.c: reads the whole file. */
-tseek_status ts_perfetto_scan_pieces(perfetto_scan *shared, tseek_error *error);
+tseek_status ts_perfetto_scan_pieces(perfetto_scan *shared);
 
 /* A packet whose turn it is. */
 typedef struct {

@@ -27,7 +27,7 @@ static void set_defaults(perfetto_worker *worker, perfetto_sequence *sequence, t
     uint64_t uuid = pb_unsigned(&of_events, EVENT_TRACK);
     sequence->track = uuid ? perfetto_ref_of_uuid(refs, uuid) : PERFETTO_GLOBAL;
     sequence->event_defaults = ts_perfetto_keep_text(refs, of_events.body);
-    pb_numbers extra_tracks = pb_numbers_of(of_events.body, EVENT_EXTRA_TRACKS, PB_VARINT);
+    pb_numbers extra_tracks = ts_pb_numbers_of(of_events.body, EVENT_EXTRA_TRACKS, PB_VARINT);
     sequence->first_extra_track =
         pb_next_number(&extra_tracks, &uuid) ? perfetto_ref_of_uuid(refs, uuid) : PERFETTO_GLOBAL;
     ts_perfetto_take_sample_defaults(worker, sequence,
@@ -53,7 +53,7 @@ static tseek_status change_state(perfetto_worker *worker, const perfetto_turn *t
             notes, (perfetto_row){PERFETTO_CLEARINGS, packet->sequence, 0, worker->place}, error));
     }
     if (packet->has & PACKET_HAS_DEFAULTS) {
-        set_defaults(worker, sequence, pb_last_bytes(packet->body, PACKET_DEFAULTS));
+        set_defaults(worker, sequence, ts_pb_last_bytes(packet->body, PACKET_DEFAULTS));
         TS_TRY(perfetto_note(
             notes, (perfetto_row){PERFETTO_DEFAULTS, packet->sequence, 0, worker->place}, error));
     }
@@ -78,7 +78,7 @@ static tseek_status take_ftrace(perfetto_worker *worker, perfetto_packet *packet
         perfetto_primary_clock(&worker->shared->clocks) == PERFETTO_BOOT_CLOCK)
         return TSEEK_OK;
     packet->has &= ~(unsigned)PACKET_HAS_FTRACE;
-    return ts_perfetto_take_bundle(worker, pb_last_bytes(packet->body, PACKET_FTRACE), true);
+    return ts_perfetto_take_bundle(worker, ts_pb_last_bytes(packet->body, PACKET_FTRACE), true);
 }
 
 static tseek_status take_contents(perfetto_worker *worker, perfetto_packet *packet,
@@ -126,5 +126,5 @@ tseek_status ts_perfetto_finish_packet(perfetto_worker *worker, const perfetto_p
                                             ts_perfetto_reads_event_field));
     if (!(packet->has & PACKET_HAS_FTRACE))
         return TSEEK_OK;
-    return ts_perfetto_take_bundle(worker, pb_last_bytes(packet->body, PACKET_FTRACE), false);
+    return ts_perfetto_take_bundle(worker, ts_pb_last_bytes(packet->body, PACKET_FTRACE), false);
 }

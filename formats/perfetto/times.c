@@ -29,13 +29,14 @@ static void set_own_clock(perfetto_scan *shared, const perfetto_sequence *sequen
 tseek_status ts_perfetto_take_snapshot(perfetto_worker *worker, const perfetto_turn *turn) {
     perfetto_scan *shared = worker->shared;
     pb_message message;
-    ts_perfetto_decode(worker, pb_last_bytes(turn->packet->body, PACKET_CLOCK_SNAPSHOT), &message);
+    ts_perfetto_decode(worker, ts_pb_last_bytes(turn->packet->body, PACKET_CLOCK_SNAPSHOT),
+                       &message);
     if (!shared->clocks.primary)
         shared->clocks.primary = pb_unsigned(&message, SNAPSHOT_PRIMARY);
     perfetto_snapshot snapshot;
     snapshot.count = 0;
     pb_walk walk = pb_walk_over(message.body);
-    for (tseek_text body; pb_next_bytes(&walk, SNAPSHOT_CLOCKS, &body);) {
+    for (tseek_text body; ts_pb_next_bytes(&walk, SNAPSHOT_CLOCKS, &body);) {
         pb_message clock;
         ts_perfetto_decode(worker, body, &clock);
         perfetto_clock_reading reading = {pb_unsigned(&clock, CLOCK_ID),

@@ -16,7 +16,7 @@ static tseek_status find_time(perfetto_worker *worker, const perfetto_turn *turn
     perfetto_sequence *sequence = turn->sequence;
     if (TS_UNLIKELY(turn->packet->event.has & EVENT_HAS_OWN_TIME)) {
         pb_message event;
-        pb_decode(turn->packet->event.body, &event);
+        ts_pb_decode(turn->packet->event.body, &event);
         bool is_delta = pb_has(&event, EVENT_DELTA_US, PB_VARINT);
         uint64_t us = pb_unsigned(&event, is_delta ? EVENT_DELTA_US : EVENT_ABSOLUTE_US);
         if (is_delta && !sequence->has_running_time) {
@@ -85,14 +85,14 @@ static tseek_status join_categories(const event_turn *event, uint32_t *cat) {
     perfetto_worker *worker = event->worker;
     ts_buffer *joined = &worker->text;
     joined->size = 0;
-    pb_numbers iids = pb_numbers_of(event->fields->body, EVENT_CATEGORY_IIDS, PB_VARINT);
+    pb_numbers iids = ts_pb_numbers_of(event->fields->body, EVENT_CATEGORY_IIDS, PB_VARINT);
     for (uint64_t iid; joined->size <= TS_MAX_NAME_BYTES && pb_next_number(&iids, &iid);) {
         uint32_t part = find_interned_name(event, TABLE_CATEGORIES, iid);
         TS_TRY(ts_scan_put_name(worker->shared->scan, worker->reading, part, joined));
         ts_put_byte(joined, ',');
     }
     pb_walk walk = pb_walk_over(event->fields->body);
-    for (tseek_text part; pb_next_bytes(&walk, EVENT_CATEGORIES, &part);) {
+    for (tseek_text part; ts_pb_next_bytes(&walk, EVENT_CATEGORIES, &part);) {
         ts_put(joined, part.bytes, part.size);
         ts_put_byte(joined, ',');
     }
@@ -230,7 +230,7 @@ tseek_status ts_perfetto_take_track_event(perfetto_worker *worker, const perfett
     if (fields->has & EVENT_IS_MALFORMED)
         ts_perfetto_warn(worker, &ts_perfetto_damaged);
     if (fields->has & EVENT_HAS_LEGACY) {
-        ts_perfetto_decode(worker, pb_last_bytes(fields->body, EVENT_LEGACY), &legacy);
+        ts_perfetto_decode(worker, ts_pb_last_bytes(fields->body, EVENT_LEGACY), &legacy);
         TS_TRY(ts_perfetto_leave_out_unread(worker, PERFETTO_LEFT_LEGACY_FIELD, legacy.body,
                                             ts_perfetto_reads_legacy_field));
     }

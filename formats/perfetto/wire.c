@@ -1,7 +1,7 @@
 /* The parts of the wire format that need not be inlined. */
 #include "formats/perfetto/wire.h"
 
-bool pb_next_bytes(pb_walk *walk, unsigned number, tseek_text *bytes) {
+bool ts_pb_next_bytes(pb_walk *walk, unsigned number, tseek_text *bytes) {
     for (pb_field field; pb_next(walk, &field);)
         if (field.tag == PB_TAG(number, PB_BYTES)) {
             *bytes = field.bytes;
@@ -10,22 +10,22 @@ bool pb_next_bytes(pb_walk *walk, unsigned number, tseek_text *bytes) {
     return false;
 }
 
-tseek_text pb_first_bytes(tseek_text message, unsigned number) {
+tseek_text ts_pb_first_bytes(tseek_text message, unsigned number) {
     pb_walk walk = pb_walk_over(message);
     tseek_text first = {0};
-    pb_next_bytes(&walk, number, &first);
+    ts_pb_next_bytes(&walk, number, &first);
     return first;
 }
 
-tseek_text pb_last_bytes(tseek_text message, unsigned number) {
+tseek_text ts_pb_last_bytes(tseek_text message, unsigned number) {
     pb_walk walk = pb_walk_over(message);
     tseek_text last = {0};
-    while (pb_next_bytes(&walk, number, &last))
+    while (ts_pb_next_bytes(&walk, number, &last))
         continue;
     return last;
 }
 
-pb_numbers pb_numbers_of(tseek_text message, unsigned number, pb_wire_type type) {
+pb_numbers ts_pb_numbers_of(tseek_text message, unsigned number, pb_wire_type type) {
     return (pb_numbers){pb_walk_over(message), pb_walk_over((tseek_text){0}), number, type};
 }
 
@@ -41,7 +41,7 @@ static bool take_packed(pb_numbers *numbers, uint64_t *value) {
     return false;
 }
 
-bool pb_next_number_slowly(pb_numbers *numbers, uint64_t *value) {
+bool ts_pb_next_number_slowly(pb_numbers *numbers, uint64_t *value) {
     while (!take_packed(numbers, value)) {
         pb_field field;
         if (!pb_next(&numbers->fields, &field))
@@ -56,7 +56,7 @@ bool pb_next_number_slowly(pb_numbers *numbers, uint64_t *value) {
     return true;
 }
 
-void pb_decode(tseek_text body, pb_message *message) {
+void ts_pb_decode(tseek_text body, pb_message *message) {
     pb_walk walk = pb_walk_over(body);
     uint64_t present = 0;
     for (pb_field field; pb_next(&walk, &field);) {

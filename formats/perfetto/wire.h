@@ -94,10 +94,10 @@ static TS_ALWAYS_INLINE bool pb_next(pb_walk *walk, pb_field *field) {
 }
 
 /* The next of a repeated field of messages or strings. */
-bool pb_next_bytes(pb_walk *walk, unsigned number, tseek_text *bytes);
+bool ts_pb_next_bytes(pb_walk *walk, unsigned number, tseek_text *bytes);
 /* The first and the last of them. `bytes` is NULL if there is none. */
-tseek_text pb_first_bytes(tseek_text message, unsigned number);
-tseek_text pb_last_bytes(tseek_text message, unsigned number);
+tseek_text ts_pb_first_bytes(tseek_text message, unsigned number);
+tseek_text ts_pb_last_bytes(tseek_text message, unsigned number);
 
 /* The numbers of a repeated field, whether they stand alone or are packed back to back. */
 typedef struct {
@@ -106,13 +106,13 @@ typedef struct {
     pb_wire_type type; /* PB_VARINT or PB_FIXED64 */
 } pb_numbers;
 
-pb_numbers pb_numbers_of(tseek_text message, unsigned number, pb_wire_type type);
-bool pb_next_number_slowly(pb_numbers *numbers, uint64_t *value);
+pb_numbers ts_pb_numbers_of(tseek_text message, unsigned number, pb_wire_type type);
+bool ts_pb_next_number_slowly(pb_numbers *numbers, uint64_t *value);
 
 static inline bool pb_next_number(pb_numbers *numbers, uint64_t *value) {
     pb_walk rest = numbers->packed;
     if (numbers->type != PB_VARINT || !pb_take_varint(&rest, value))
-        return pb_next_number_slowly(numbers, value);
+        return ts_pb_next_number_slowly(numbers, value);
     numbers->packed.at = rest.at;
     return true;
 }
@@ -131,7 +131,7 @@ typedef struct {
     } fields[PB_MESSAGE_FIELDS];
 } pb_message;
 
-void pb_decode(tseek_text body, pb_message *message);
+void ts_pb_decode(tseek_text body, pb_message *message);
 
 static inline bool pb_has(const pb_message *message, unsigned number, pb_wire_type type) {
     return message->present >> number & 1 && message->types[number] == type;

@@ -101,9 +101,6 @@ static tseek_status add_blocks(ts_scan *scan, ts_reading *reading, const prox_la
 }
 
 tseek_status ts_prox_scan(ts_scan *scan, ts_reading *reading) {
-    if (ts_scan_is_folder(scan))
-        return ts_fail(reading->error, TSEEK_E_FORMAT,
-                       "a PROX log is one file, not a folder; give the stats_dump file");
     ts_cursor head;
     TS_TRY(ts_view(reading, 0, 0, 0, PROX_HEAD_BYTES, &head));
     prox_table table = {0};

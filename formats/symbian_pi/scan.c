@@ -32,7 +32,7 @@ static const ts_warning disagreement = {
     false};
 static const ts_warning gfc_ends_early = {
     "gfc_ends_early",
-    "GPP has samples past the end of GFC; leave out the option `stream` to list them", false};
+    "GPP has samples past the end of GFC; leave out the reader option stream to list them", false};
 static const ts_warning gfc_replaced = {
     "gfc_replaced",
     "GFC lost samples, as it disagrees with GPP or ends early; GPP is used, which has no callers",
@@ -96,13 +96,13 @@ static tseek_status save_symbols(ts_scan *scan, ts_reading *reading) {
                              .key_words = 2,
                              .budget = ts_scan_memory(scan) / 2,
                              .folder = ts_scan_spill_folder(scan)};
-    ts_sorter *claims;
-    TS_TRY(ts_sorter_open(shape, &claims, reading->error));
+    ts_sorter *symbol_ranges;
+    TS_TRY(ts_sorter_open(shape, &symbol_ranges, reading->error));
     const char *path = ts_scan_option(scan, "symbols");
-    tseek_status status = path ? ts_pi_read_symbols(scan, reading, path, claims) : TSEEK_OK;
+    tseek_status status = path ? ts_pi_read_symbols(scan, reading, path, symbol_ranges) : TSEEK_OK;
     if (status == TSEEK_OK)
-        status = ts_pi_save_symbols(scan, reading, claims);
-    ts_sorter_close(claims);
+        status = ts_pi_save_symbols(scan, reading, symbol_ranges);
+    ts_sorter_close(symbol_ranges);
     return status;
 }
 
@@ -139,7 +139,7 @@ static tseek_status choose_streams(scan_job *job, scan_options options) {
     pi_sampler *gpp = find_sampler(&job->samplers, true);
     if ((options.only_gpp && !gpp) || (options.need_gfc && !gfc))
         return ts_fail_at(job->reading, TSEEK_E_FORMAT, 0, TS_NO_OFFSET,
-                          "the file has no %s stream; leave out the option `stream`",
+                          "the file has no %s stream; leave out the reader option stream",
                           options.only_gpp ? "GPP" : "GFC");
     job->insist_on_gfc = options.need_gfc;
     if (gfc && gpp && ts_scan_is_second_try(job->scan)) {
@@ -315,9 +315,6 @@ static tseek_status scan_file(scan_job *job) {
 }
 
 tseek_status ts_pi_scan(ts_scan *scan, ts_reading *reading) {
-    if (ts_scan_is_folder(scan))
-        return ts_fail(reading->error, TSEEK_E_FORMAT,
-                       "a Symbian trace is one file, not a folder; give the profiler's .dat file");
     scan_job *job = calloc(1, sizeof *job);
     if (!job)
         return ts_fail_memory(reading->error);

@@ -96,8 +96,7 @@ static tseek_status end_binary(symbol_parser *parser) {
 static bool is_cut(const symbol_parser *parser, const pi_line *line) {
     if (line->kind != PI_LINE_SYMBOL)
         return line->kind != PI_LINE_BLANK;
-    return parser->binary.has_sections &&
-           (!line->section.size || line->section.bytes[line->section.size - 1] != ')');
+    return parser->binary.has_sections && !ts_text_ends_with(line->section, ")");
 }
 
 static tseek_status add_line(symbol_parser *parser, tseek_text text, bool ended) {
@@ -138,7 +137,7 @@ static tseek_status read_some_lines(symbol_parser *parser) {
 static tseek_status fail_no_symbols(const symbol_parser *parser) {
     ts_cursor head;
     TS_TRY(ts_view(parser->reading, 0, parser->file, 0, 2, &head));
-    tseek_text opening = {(const char *)head.base, head.size};
+    tseek_text opening = ts_cursor_text(head);
     const char *cause = "no line has the form `ADDRESS LENGTH NAME`; give the .symbol file of the "
                         "ROM build";
     if (ts_text_starts_with(opening, "\x1f\x8b"))
@@ -165,6 +164,5 @@ tseek_status ts_pi_read_symbols(ts_scan *scan, ts_reading *reading, const char *
     TS_TRY(ts_scan_open(scan, path, &parser.file));
     if (parser.file == TS_NONE)
         return ts_fail(reading->error, TSEEK_E_IO, "%s: there is no such symbol file", path);
-    tseek_status status = read_lines(&parser);
-    return status;
+    return read_lines(&parser);
 }

@@ -27,11 +27,6 @@ static tseek_text trimmed(tseek_text text) {
     return text;
 }
 
-static bool ends_with(tseek_text text, const char *suffix) {
-    return text.size >= strlen(suffix) &&
-           ts_text_starts_with(ts_text_after(text, text.size - strlen(suffix)), suffix);
-}
-
 /* Takes a column of hex digits, and the blanks that must follow it. */
 static bool take_hex(tseek_text *text, size_t fewest_digits, uint32_t *number) {
     size_t digits = 0;
@@ -62,7 +57,7 @@ static size_t after_last_gap(tseek_text text) {
 /* Whether the word is like "heap.o(.text)". No C++ name has a dot before its parameters. */
 static bool is_object_and_section(tseek_text word) {
     const char *bracket = memchr(word.bytes, '(', word.size);
-    return bracket && ends_with(word, ")") &&
+    return bracket && ts_text_ends_with(word, ")") &&
            memchr(word.bytes, '.', (size_t)(bracket - word.bytes));
 }
 
@@ -102,9 +97,9 @@ pi_line ts_pi_parse_line(tseek_text text) {
 bool ts_pi_is_code(const pi_line *symbol) {
     static const char data_prefix[] = "(.data_";
     tseek_text section = symbol->section;
-    char initial = symbol->name.bytes[0];
-    return !(initial >= '0' && initial <= '9') && !ends_with(section, "(.data)") &&
-           !ends_with(section, "(.bss)") && !ends_with(section, "(linker$$defined$$symbols)") &&
+    return !ts_is_digit(symbol->name.bytes[0]) && !ts_text_ends_with(section, "(.data)") &&
+           !ts_text_ends_with(section, "(.bss)") &&
+           !ts_text_ends_with(section, "(linker$$defined$$symbols)") &&
            !memmem(section.bytes, section.size, data_prefix, strlen(data_prefix)) &&
-           !(ends_with(section, "(.init_array)") && !symbol->length);
+           !(ts_text_ends_with(section, "(.init_array)") && !symbol->length);
 }

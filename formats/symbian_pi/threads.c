@@ -50,9 +50,7 @@ static tseek_status number_id(ts_dictionary *ids, uint64_t id, uint32_t *positio
 }
 
 static tseek_text take_name(ts_cursor *bytes) {
-    size_t size = ts_take_le(bytes, 1);
-    const uint8_t *name = ts_take(bytes, size);
-    return name ? (tseek_text){(const char *)name, size} : ts_text_of("");
+    return ts_cursor_text(ts_take_part(bytes, ts_take_le(bytes, 1)));
 }
 
 /* Takes the name from the stream if the process is new. */

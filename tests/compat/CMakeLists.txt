@@ -6,6 +6,12 @@ add_test(NAME compat_symbols
                  "${CMAKE_NM} -D --defined-only --format=posix \"$0\" | grep -o '^[a-z][a-z0-9_]*' | LC_ALL=C sort | diff \"$1\" -"
                  $<TARGET_FILE:traceseek_shared> ${CMAKE_CURRENT_SOURCE_DIR}/exported_symbols.txt)
 
+# Whoever links the static library gets all of its names, so each has a prefix of ours.
+add_test(NAME compat_static_symbols
+         COMMAND bash -o pipefail -c
+                 "${CMAKE_NM} -g --defined-only --format=posix \"$0\" | awk 'NF > 1 && !/^(ts_|tseek_|__)/ { print; foreign = 1 } END { exit foreign }'"
+                 $<TARGET_FILE:traceseek_static>)
+
 add_test(NAME compat_commands COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/released.py
                                       check $<TARGET_FILE:traceseek>)
 

@@ -15,6 +15,18 @@ static inline tseek_text ts_text_after(tseek_text text, size_t count) {
     return (tseek_text){text.bytes + count, text.size - count};
 }
 
+/* The text up to the first such byte, or all of it. */
+static inline tseek_text ts_text_before(tseek_text text, char byte) {
+    const char *found = memchr(text.bytes, byte, text.size);
+    return (tseek_text){text.bytes, found ? (size_t)(found - text.bytes) : text.size};
+}
+
+/* The text after the last such byte, or all of it. */
+static inline tseek_text ts_text_after_last(tseek_text text, char byte) {
+    const char *found = memrchr(text.bytes, byte, text.size);
+    return found ? ts_text_after(text, (size_t)(found + 1 - text.bytes)) : text;
+}
+
 static inline bool ts_text_equal(tseek_text a, tseek_text b) {
     return a.size == b.size && (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
@@ -22,6 +34,11 @@ static inline bool ts_text_equal(tseek_text a, tseek_text b) {
 static inline bool ts_text_starts_with(tseek_text text, const char *prefix) {
     size_t size = strlen(prefix);
     return text.size >= size && ts_text_equal((tseek_text){text.bytes, size}, ts_text_of(prefix));
+}
+
+static inline bool ts_text_ends_with(tseek_text text, const char *suffix) {
+    size_t size = strlen(suffix);
+    return text.size >= size && ts_text_starts_with(ts_text_after(text, text.size - size), suffix);
 }
 
 /* Removes `prefix` from the front of the text, if it is there. */

@@ -32,6 +32,7 @@ const uint8_t usual_widths[] = {8, 8, 8, 8, 4};
 
 char folder[] = P_tmpdir "/traceseek-XXXXXX";
 ts_buffer listing, messages;
+uint64_t memory_limit;
 
 void make_folder(void) {
     cr_assert_not_null(mkdtemp(folder));
@@ -142,7 +143,8 @@ int64_t ask(const char *name, uint32_t flags, tseek_query query) {
     ts_put_format(&messages, "%s", "");
     query.size = sizeof query;
     query.flags |= TSEEK_QUERY_ABSOLUTE;
-    tseek_options options = {.size = sizeof options, .flags = flags, .threads = 1};
+    tseek_options options = {
+        .size = sizeof options, .flags = flags, .threads = 1, .memory = memory_limit};
     const char *path = path_of(name);
     tseek_trace *trace = NULL;
     tseek_result *result = NULL;

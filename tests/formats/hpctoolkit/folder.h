@@ -17,6 +17,7 @@
 typedef enum { V4, PROF2, LEGACY, MERGED, RAW, FORMS } form;
 
 extern ts_buffer listing, messages;
+extern uint64_t memory_limit; /* of ask(); 0 for the default */
 extern char folder[];
 extern const char *const files_of[FORMS][4];
 extern const hpc_line usual_lines[3];

@@ -157,6 +157,23 @@ Test(hpctoolkit, samples_in_two_loops_of_a_function_have_their_own_file_and_line
     EXPECT_IN(listing, "{\"context\":4,\"line\":30}");
 }
 
+Test(hpctoolkit, a_call_tree_need_not_fit_in_memory) {
+    enum { CONTEXTS = 30000 };
+    save(RAW_1, hpc_raw_trace((hpc_line)HPC_LINE({1, 3}, {2, 90000}, {3, IN_FAR_MAIN}), 1, 0));
+    ts_buffer tree = {0};
+    ts_put_format(&tree, "<PF n='f' f='a.c'><S it='%u' l='7'/>", IN_FAR_MAIN);
+    for (int i = 1; i <= CONTEXTS; i++)
+        ts_put_format(&tree, "<S it='%d' l='%d'/>", 3 * i, i);
+    ts_put_format(&tree, "</PF>");
+    save_xml("", text(&tree));
+    ts_buffer_release(&tree);
+    memory_limit = 4 * TS_MIB;
+    cr_expect_eq(list("."), 3, "%s", text(&messages));
+    EXPECT_IN(listing, "{\"context\":3,\"file\":\"a.c\",\"line\":1}");
+    EXPECT_IN(listing, "{\"context\":90000,\"file\":\"a.c\",\"line\":30000}");
+    EXPECT_IN(listing, "{\"context\":4000000000,\"file\":\"a.c\",\"line\":7}");
+}
+
 enum { IDLE = 1, KERNEL = 2 };
 
 static void save_stream(hpc_line line) {
