@@ -78,7 +78,7 @@ Test(symbian_symbols, the_limit_counts_functions_and_not_binaries) {
     ts_buffer symbols = {0}, message = {0};
     ts_put_string(&symbols, "70000000 0004 f\nFrom b.dll\n");
     for (int i = 1; i < 4000000; i++)
-        ts_put_string(&symbols, "80000000 0000 f\n");
+        ts_put_string(&symbols, "80000000 0004 f\n");
     ts_put_format(&message, "byte %zu: the symbol file has more functions than the limit of %s",
                   symbols.size, "4,000,000");
     ts_put_string(&symbols, "80000000 0004 f\n");
