@@ -10,11 +10,8 @@ const char ts_arg_column_tags[TS_ARG_SECTIONS][5] = {"OWNR", "FACT", "GRUP",
 
 static tseek_status read_entry(ts_arg_column *column, unsigned section, uint64_t offset,
                                void *entry, size_t size, tseek_error *error) {
-    ts_cursor view;
-    TS_TRY(ts_container_view(&column->container, column->sections[section], offset, size, &view,
-                             error));
-    memcpy(entry, view.base, size);
-    return TSEEK_OK;
+    return ts_container_read(&column->container, column->sections[section], offset, entry, size,
+                             error);
 }
 
 tseek_status ts_arg_column_open(ts_arg_column *column, tseek_text key, tseek_error *error) {

@@ -196,10 +196,10 @@ tseek_status ts_catalog_begin_track(ts_catalog_writer *writer, uint32_t id, tsee
                        id < writer->tracks.count ? &writer->tracks.items[id] : &nowhere, error);
 }
 
-/* Children come after their parents, so one backward pass carries every range to the top. */
 enum { FRAMES_AT_ONCE = 1024 };
 
-/* Hands each frame's range up to its parent, which always has a lesser id. */
+/* Hands each frame's range up to its parent, which always has a lesser id. So one backward pass
+ * carries every range to the top. */
 static tseek_status record_some_frames(ts_catalog_writer *writer, uint64_t first, size_t count,
                                        tseek_error *error) {
     frame_range ranges[FRAMES_AT_ONCE];

@@ -68,6 +68,16 @@ static inline tseek_status ts_container_view(ts_container *container, ts_section
     return TSEEK_OK;
 }
 
+/* The same, as a copy. */
+static inline tseek_status ts_container_read(ts_container *container, ts_section section,
+                                             uint64_t offset, void *bytes, size_t size,
+                                             tseek_error *error) {
+    ts_cursor view;
+    TS_TRY(ts_container_view(container, section, offset, size, &view, error));
+    memcpy(bytes, view.base, size);
+    return TSEEK_OK;
+}
+
 uint64_t ts_page_checksum(const uint8_t *bytes, size_t size, uint64_t build, uint64_t page);
 
 typedef struct {

@@ -57,24 +57,26 @@ static tseek_status read_shape(ts_index *index, tseek_error *error) {
     return TSEEK_OK;
 }
 
-tseek_status ts_index_open(ts_index *index, const char *path, ts_residency *residency,
-                           tseek_error *error) {
-    *index = (ts_index){0};
-    TS_TRY(ts_container_open(&index->container, path, residency, error));
+/* For an index whose container has just been opened. */
+static tseek_status finish_opening(ts_index *index, tseek_error *error) {
     tseek_status status = read_shape(index, error);
     if (status < 0)
         ts_index_close(index);
     return status;
 }
 
+tseek_status ts_index_open(ts_index *index, const char *path, ts_residency *residency,
+                           tseek_error *error) {
+    *index = (ts_index){0};
+    TS_TRY(ts_container_open(&index->container, path, residency, error));
+    return finish_opening(index, error);
+}
+
 tseek_status ts_index_open_file(ts_index *index, int file, const char *path,
                                 ts_residency *residency, tseek_error *error) {
     *index = (ts_index){0};
     TS_TRY(ts_container_open_file(&index->container, file, path, residency, error));
-    tseek_status status = read_shape(index, error);
-    if (status < 0)
-        ts_index_close(index);
-    return status;
+    return finish_opening(index, error);
 }
 
 void ts_index_close(ts_index *index) {

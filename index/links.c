@@ -34,11 +34,8 @@ static void take_row(ts_cursor *bytes, ts_previous_row *previous, void *row, siz
 
 static tseek_status read_bytes(ts_links *links, unsigned section, uint64_t offset, void *bytes,
                                size_t size, tseek_error *error) {
-    ts_cursor view;
-    TS_TRY(
-        ts_container_view(&links->container, links->sections[section], offset, size, &view, error));
-    memcpy(bytes, view.base, size);
-    return TSEEK_OK;
+    return ts_container_read(&links->container, links->sections[section], offset, bytes, size,
+                             error);
 }
 
 tseek_status ts_links_read_header(ts_links *links, tseek_error *error) {

@@ -13,7 +13,7 @@ enum { TS_LINKS_REVISION = 2 }; /* raise it with any change to what is stored */
 
 typedef enum { TS_LAUNCH_MEMBERS, TS_FLOW_MEMBERS, TS_WORK_ROWS, TS_LINK_TABLES } ts_link_table;
 
-typedef enum {
+enum {
     TS_LINKS_OWNER,
     TS_LINKS_COUNTS,
     TS_LINKS_WORK_BLOCKS,
@@ -22,7 +22,7 @@ typedef enum {
     TS_LINKS_ROWS = TS_LINKS_GROUPS + 2, /* one for each table, as is the next */
     TS_LINKS_DIRECTORIES = TS_LINKS_ROWS + TS_LINK_TABLES,
     TS_LINKS_SECTIONS = TS_LINKS_DIRECTORIES + TS_LINK_TABLES
-} ts_links_section;
+};
 
 extern const char ts_links_tags[TS_LINKS_SECTIONS][5];
 

@@ -27,13 +27,13 @@ static void let_go(int file) {
 }
 
 /* TAKEN means that the name is ours to remove. */
-static attempt lock_name(const char *path, int file, ts_patience patience) {
+static attempt lock_name(const char *path, int file, ts_wait_callback waiting) {
     while (flock(file, LOCK_EX | LOCK_NB) != 0) {
         if (errno == EINTR)
             continue;
         if (errno != EWOULDBLOCK)
             return NO_LOCK;
-        if (!patience.go_on || !patience.go_on(patience.context))
+        if (!waiting.go_on || !waiting.go_on(waiting.context))
             return CANCELLED;
         nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
     }
@@ -49,14 +49,14 @@ static attempt remove_name(const char *path) {
 }
 
 /* Waits until no builder holds the lock. If it is still there, its builder was killed. */
-static attempt clear_lock(const char *path, ts_patience patience) {
+static attempt clear_lock(const char *path, ts_wait_callback waiting) {
     /* NFS locks only what is open for writing; elsewhere, reading will do. */
     int file = ts_open(path, O_RDWR | O_NOFOLLOW, 0);
     if (file < 0 && errno == EACCES)
         file = ts_open(path, O_RDONLY | O_NOFOLLOW, 0);
     if (file < 0)
         return errno == ENOENT ? TRY_AGAIN : errno == ELOOP ? remove_name(path) : NO_LOCK;
-    attempt outcome = lock_name(path, file, patience);
+    attempt outcome = lock_name(path, file, waiting);
     if (outcome == TAKEN) {
         ts_draft_file_sweep(path);
         outcome = remove_name(path);
@@ -65,11 +65,11 @@ static attempt clear_lock(const char *path, ts_patience patience) {
     return outcome;
 }
 
-static attempt try_lock(ts_locked_draft *locked, ts_patience patience) {
+static attempt try_lock(ts_locked_draft *locked, ts_wait_callback waiting) {
     int file = ts_open(locked->lock_path, O_RDWR | O_CREAT | O_EXCL, 0600);
     if (file < 0)
-        return errno == EEXIST ? clear_lock(locked->lock_path, patience) : FAILED;
-    attempt outcome = lock_name(locked->lock_path, file, patience);
+        return errno == EEXIST ? clear_lock(locked->lock_path, waiting) : FAILED;
+    attempt outcome = lock_name(locked->lock_path, file, waiting);
     if (outcome == NO_LOCK)
         unlink(locked->lock_path);
     if (outcome == TAKEN)
@@ -87,11 +87,11 @@ static void unlock(const ts_locked_draft *locked) {
 }
 
 tseek_status ts_locked_draft_open(ts_locked_draft *locked, const char *final_path,
-                                  ts_patience patience, tseek_error *error) {
+                                  ts_wait_callback waiting, tseek_error *error) {
     locked->lock = -1;
     attempt outcome = name_lock(locked->lock_path, final_path) ? TRY_AGAIN : FAILED;
     while (outcome == TRY_AGAIN)
-        outcome = try_lock(locked, patience);
+        outcome = try_lock(locked, waiting);
     if (outcome == CANCELLED)
         return ts_fail_cancelled(error);
     if (outcome == FAILED ||
@@ -120,5 +120,5 @@ void ts_locked_draft_close(ts_locked_draft *locked) {
 void ts_locked_draft_sweep(const char *final_path) {
     char path[PATH_MAX];
     if (name_lock(path, final_path))
-        clear_lock(path, (ts_patience){0});
+        clear_lock(path, (ts_wait_callback){0});
 }

@@ -18,11 +18,11 @@ typedef struct {
 typedef struct {
     bool (*go_on)(void *context); /* asked now and then while another process holds the lock */
     void *context;
-} ts_patience;
+} ts_wait_callback;
 
 /* Waits for the lock, and gives a new file of mode 0600. On success, close it later. */
 tseek_status ts_locked_draft_open(ts_locked_draft *locked, const char *final_path,
-                                  ts_patience patience, tseek_error *error);
+                                  ts_wait_callback waiting, tseek_error *error);
 tseek_status ts_locked_draft_publish(ts_locked_draft *locked, tseek_error *error);
 /* Lets the lock go, and removes the draft unless it was published. */
 void ts_locked_draft_close(ts_locked_draft *locked);

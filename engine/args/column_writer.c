@@ -8,6 +8,7 @@
 #include "engine/base/spill/dictionary.h"
 #include "engine/base/threads.h"
 #include "engine/query/progress.h"
+#include "engine/query/sidecar.h"
 #include "engine/query/sweep.h"
 
 /* One byte past the limit is enough to show that a value is too long to store. */
@@ -237,8 +238,7 @@ uint64_t ts_arg_column_revision(tseek_text key) {
 static tseek_status fill_sections(builder *state, tseek_error *error) {
     ts_recording *recording = state->whole.selections->recording;
     size_t groups = count_groups(state);
-    const uint64_t owner[] = {recording->index.container.build, ts_arg_column_revision(state->key)};
-    TS_TRY(ts_store_append(&state->sections[TS_ARG_OWNER], owner, sizeof owner, error));
+
     TS_TRY(ts_store_append(&state->sections[TS_ARG_GROUPS], NULL,
                            groups * sizeof(ts_arg_group_entry), error));
     TS_TRY(ts_store_append(&state->sections[TS_ARG_BLOCKS], NULL,
@@ -252,9 +252,7 @@ static tseek_status fill_sections(builder *state, tseek_error *error) {
     TS_TRY(visit_all(state, storing, &types, error));
     unsigned workers = (unsigned)TS_MIN(ts_sweep_workers(&state->whole), TS_MAX(groups, 1));
     TS_TRY(ts_parallel(workers, sign_groups, state, error));
-    TS_TRY(store_facts(state, types, error));
-    /* The values of a trace that changed meanwhile must not outlive this question. */
-    return ts_inputs_check_quickly(&recording->inputs, error);
+    return store_facts(state, types, error);
 }
 
 tseek_status ts_arg_column_write(const ts_plan *plan, const ts_selection *selection, int file,
@@ -264,11 +262,10 @@ tseek_status ts_arg_column_write(const ts_plan *plan, const ts_selection *select
     tseek_status status = open_builder(&state, plan, selection, plan->arg_keys.items->name, error);
     if (status >= 0)
         status = fill_sections(&state, error);
-    ts_section_draft drafts[TS_ARG_SECTIONS];
-    for (size_t i = 0; i < TS_ARG_SECTIONS; i++)
-        drafts[i] = (ts_section_draft){ts_arg_column_tags[i], &state.sections[i]};
+    ts_sidecar_contents contents = {ts_arg_column_revision(state.key), ts_arg_column_tags,
+                                    state.sections, TS_ARG_SECTIONS};
     if (status >= 0)
-        status = ts_container_write(file, path, drafts, TS_ARG_SECTIONS, error);
+        status = ts_sidecar_store(selection->recording, contents, file, path, error);
     close_builder(&state);
     return status;
 }

@@ -6,6 +6,7 @@
 #include "engine/args/rounds.h"
 
 #include "engine/base/threads.h"
+#include "engine/query/block_walk.h"
 #include "engine/query/progress.h"
 #include "engine/query/sweep.h"
 
@@ -24,27 +25,21 @@ typedef struct {
     atomic_bool failed;
 } schedule;
 
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the time tree */
-static tseek_status list_below(const ts_plan *plan, const ts_selection *selection,
-                               const ts_node *parent, size_t most, ts_block_list *blocks,
-                               tseek_error *error) {
-    ts_node children[TS_GROUP_BLOCKS];
-    size_t count;
-    TS_TRY(ts_index_children(&selection->recording->index, parent, children, &count, error));
-    for (ts_node *child = children; child < children + count && blocks->count <= most; child++) {
-        if (!ts_selection_meets(plan, selection, child))
-            continue;
-        if (child->level)
-            TS_TRY(list_below(plan, selection, child, most, blocks, error));
-        else if (!TS_PUSH(blocks, child->position))
-            return ts_fail_memory(error);
-    }
-    return TSEEK_OK;
+typedef struct {
+    ts_block_list *blocks;
+    size_t most;
+} block_listing;
+
+static tseek_status list_block(void *context, const ts_node *block, tseek_error *error) {
+    const block_listing *listing = context;
+    if (!TS_PUSH(listing->blocks, block->position))
+        return ts_fail_memory(error);
+    return listing->blocks->count > listing->most ? TSEEK_END : TSEEK_OK;
 }
 
 tseek_status ts_list_blocks(const ts_plan *plan, const ts_selection *selection, size_t most,
                             ts_block_list *blocks, tseek_error *error) {
-    return selection->is_empty ? TSEEK_OK : list_below(plan, selection, NULL, most, blocks, error);
+    return ts_walk_blocks(plan, selection, list_block, &(block_listing){blocks, most}, error);
 }
 
 static tseek_status sort_by_start(ts_index *index, const ts_block_list *blocks,

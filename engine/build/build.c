@@ -109,11 +109,6 @@ static tseek_status write_identity(ts_scan *scan, tseek_error *error) {
     return fill_section(scan, TS_SECTION_IDENTITY, &identity, error);
 }
 
-static void move_store(ts_store *to, ts_store *from) {
-    *to = *from;
-    *from = ts_store_make(to->folder, to->budget);
-}
-
 static tseek_status complete_sections(ts_scan *scan, tseek_error *error) {
     const ts_extent *extent = &scan->summariser.tree.extent;
     if ((ts_int128)extent->end - extent->start >= INT64_MAX)
@@ -123,11 +118,11 @@ static tseek_status complete_sections(ts_scan *scan, tseek_error *error) {
     ts_dictionary *names = &scan->names.dictionary;
     TS_TRY(ts_tree_writer_finish(&scan->summariser.tree, error));
     TS_TRY(ts_write_tracks(catalog, &scan->drafts, error));
-    move_store(&scan->sections[TS_SECTION_FRAMES], &scan->frames.frames.texts);
+    TS_TRY(ts_store_move(&scan->sections[TS_SECTION_FRAMES], &scan->frames.frames.texts, error));
     TS_TRY(ts_catalog_writer_finish(catalog, names->count, error));
-    move_store(&scan->sections[TS_SECTION_NAME_SLOTS], &names->slots);
-    move_store(&scan->sections[TS_SECTION_NAME_ENDS], &names->ends);
-    move_store(&scan->sections[TS_SECTION_NAME_TEXTS], &names->texts);
+    TS_TRY(ts_store_move(&scan->sections[TS_SECTION_NAME_SLOTS], &names->slots, error));
+    TS_TRY(ts_store_move(&scan->sections[TS_SECTION_NAME_ENDS], &names->ends, error));
+    TS_TRY(ts_store_move(&scan->sections[TS_SECTION_NAME_TEXTS], &names->texts, error));
     TS_TRY(fill_section(scan, TS_SECTION_READER, &scan->saved.bytes, error));
     TS_TRY(ts_layers_save(&scan->inputs, &scan->sections[TS_SECTION_SOURCE], error));
     TS_TRY(write_facts(scan, error));

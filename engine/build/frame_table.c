@@ -57,6 +57,18 @@ static tseek_status find_or_add(ts_dictionary *frames, ts_frame frame, uint32_t 
     return ts_text_equal(next, bytes) ? TSEEK_OK : ts_dictionary_add(frames, bytes, id, error);
 }
 
+static tseek_status add_locked(ts_frame_table *table, ts_frame wanted, uint32_t from, size_t below,
+                               uint32_t *id, tseek_error *error) {
+    tseek_error *failure = &table->failure;
+    uint32_t known = table->frames.count;
+    if (!failure->status && find_or_add(&table->frames, wanted, id, failure) == TSEEK_OK &&
+        *id == known)
+        (void)add_depth(table, from, below, failure);
+    if (failure->status)
+        *error = *failure;
+    return failure->status;
+}
+
 tseek_status ts_frame_table_descend(ts_frame_table *table, ts_frame_cache *cache,
                                     const uint32_t *names, size_t count, uint32_t *frame,
                                     tseek_error *error) {
@@ -78,11 +90,7 @@ tseek_status ts_frame_table_descend(ts_frame_table *table, ts_frame_cache *cache
             pthread_mutex_lock(&table->lock);
         is_locked = true;
         uint32_t known = table->frames.count;
-        status = table->is_broken ? ts_fail_memory(error)
-                                  : find_or_add(&table->frames, wanted, frame, error);
-        if (status == TSEEK_OK && *frame == known)
-            status = add_depth(table, from, i + 1, error);
-        table->is_broken = status < 0;
+        status = add_locked(table, wanted, from, i + 1, frame, error);
         /* A frame that is met only once should not push out one that is met often. */
         if (status == TSEEK_OK && *frame < known)
             *slot = (cached_frame){wanted, *frame + 1};

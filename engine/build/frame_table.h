@@ -15,7 +15,9 @@ typedef struct {
      * no slot. */
     ts_dictionary frames;
     ts_store depths; /* a u16 for each */
-    bool is_broken;  /* a failure has left these out of step */
+    /* A failure leaves these out of step, so it is final. Every thread then gives the same cause.
+     */
+    tseek_error failure;
 } ts_frame_table;
 
 /* One thread's most recent frames. A zeroed one is empty; free `slots` to release it. */

@@ -11,10 +11,6 @@
 /* A small trace is done before a thread has started. */
 #define BYTES_PER_WORKER (256 * TS_KIB)
 
-static tseek_error *error_of(const ts_scan *scan) {
-    return scan->decoders[0].reading.error;
-}
-
 /* Each byte is passed twice, by the scan and by the summariser, and counts half each time. */
 static bool report(ts_scan *scan) {
     uint64_t total = scan->total_bytes, scanned = scan->scanned_bytes,
@@ -187,7 +183,7 @@ bool ts_scan_is_folder(const ts_scan *scan) {
 tseek_status ts_scan_try_again(ts_scan *scan) {
     TS_ASSERT(!scan->second_try);
     scan->wants_second_try = true;
-    return ts_fail_cancelled(error_of(scan));
+    return ts_fail_cancelled(ts_scan_error(scan));
 }
 
 bool ts_scan_is_second_try(const ts_scan *scan) {
@@ -207,27 +203,27 @@ const char *ts_scan_option(const ts_scan *scan, const char *key) {
 }
 
 tseek_status ts_scan_open(ts_scan *scan, const char *name, uint32_t *file) {
-    TS_TRY(ts_inputs_open(&scan->inputs, name, file, error_of(scan)));
+    TS_TRY(ts_inputs_open(&scan->inputs, name, file, ts_scan_error(scan)));
     scan->total_bytes = scan->inputs.bytes;
     return TSEEK_OK;
 }
 
 tseek_status ts_scan_depend(ts_scan *scan, const char *path) {
-    return ts_inputs_depend(&scan->inputs, path, error_of(scan));
+    return ts_inputs_depend(&scan->inputs, path, ts_scan_error(scan));
 }
 
 tseek_status ts_scan_list(ts_scan *scan, const char *suffix, tseek_strings *names) {
     if (!TS_RESERVE(&scan->listings, scan->listings.count + 1))
-        return ts_fail_memory(error_of(scan));
-    tseek_status status = ts_inputs_list(&scan->inputs, suffix, names, error_of(scan));
+        return ts_fail_memory(ts_scan_error(scan));
+    tseek_status status = ts_inputs_list(&scan->inputs, suffix, names, ts_scan_error(scan));
     scan->listings.items[scan->listings.count++] = names->items;
     return status;
 }
 
 tseek_status ts_scan_derive(ts_scan *scan, uint32_t *file) {
-    TS_TRY(ts_inputs_derive(&scan->inputs, file, error_of(scan)));
+    TS_TRY(ts_inputs_derive(&scan->inputs, file, ts_scan_error(scan)));
     return ts_source_add_layer(ts_inputs_file(&scan->inputs, *file), TS_LAYER_DERIVED,
-                               layer_setup(scan), error_of(scan));
+                               layer_setup(scan), ts_scan_error(scan));
 }
 
 tseek_status ts_scan_append(ts_reading *reading, uint32_t file, const void *bytes, size_t size,
@@ -290,6 +286,16 @@ void ts_scan_rank(ts_scan *scan, int64_t rank) {
     scan->facts.rank = rank;
 }
 
+tseek_status ts_scan_put_name(ts_scan *scan, ts_reading *reading, uint32_t name, ts_buffer *out) {
+    tseek_text text;
+    pthread_mutex_lock(&scan->names.lock);
+    tseek_status status = ts_dictionary_text(&scan->names.dictionary, name, &text, reading->error);
+    if (status >= 0)
+        ts_put(out, text.bytes, text.size);
+    pthread_mutex_unlock(&scan->names.lock);
+    return status < 0 ? status : ts_buffer_status(out, reading->error);
+}
+
 tseek_status ts_scan_frame(ts_scan *scan, ts_reading *reading, uint32_t parent, uint32_t name,
                            uint32_t *frame) {
     *frame = parent;
@@ -307,7 +313,7 @@ tseek_status ts_scan_path(ts_scan *scan, ts_reading *reading, const uint32_t *na
 tseek_status ts_scan_save(ts_scan *scan, ts_buffer *data) {
     scan->saved.bytes = *data;
     *data = (ts_buffer){0};
-    TS_TRY(ts_buffer_status(&scan->saved.bytes, error_of(scan)));
+    TS_TRY(ts_buffer_status(&scan->saved.bytes, ts_scan_error(scan)));
     ts_summariser_start(&scan->summariser, scan->inputs.bytes);
     return TSEEK_OK;
 }
@@ -327,7 +333,7 @@ static tseek_status keep_saved(ts_scan *scan, ts_store *data, tseek_error *error
 }
 
 tseek_status ts_scan_save_store(ts_scan *scan, ts_store *data) {
-    tseek_status status = keep_saved(scan, data, error_of(scan));
+    tseek_status status = keep_saved(scan, data, ts_scan_error(scan));
     ts_store_release(data);
     TS_TRY(status);
     ts_summariser_start(&scan->summariser, scan->inputs.bytes);
@@ -335,7 +341,7 @@ tseek_status ts_scan_save_store(ts_scan *scan, ts_store *data) {
 }
 
 tseek_status ts_scan_block(ts_scan *scan, const ts_block *block) {
-    return ts_summariser_add(&scan->summariser, block, error_of(scan));
+    return ts_summariser_add(&scan->summariser, block, ts_scan_error(scan));
 }
 
 unsigned ts_scan_workers(const ts_scan *scan) {

@@ -28,7 +28,8 @@ struct ts_scan {
     ts_dictionary track_keys, process_keys;
     ts_track_drafts drafts;
     size_t track_bytes;
-    ts_pool pool; /* for the names, keys, tracks, frames and sections */
+    tseek_error track_failure; /* final, since it may leave the keys and the drafts out of step */
+    ts_pool pool;              /* for the names, keys, tracks, frames and sections */
     ts_frame_table frames;
     ts_frame_cache *frame_caches; /* per worker */
     TS_ARRAY(const char *const *) listings;
@@ -46,6 +47,11 @@ struct ts_scan {
 /* Close it even after a failure. */
 tseek_status ts_scan_init(ts_scan *scan, ts_build_job job, bool second_try, tseek_error *error);
 void ts_scan_close(ts_scan *scan);
+/* That of the thread which runs the reader's `scan`. */
+static inline tseek_error *ts_scan_error(const ts_scan *scan) {
+    return scan->decoders[0].reading.error;
+}
+
 /* Initialises the scan and fills its sections. With `ids`, names, tracks and frames are numbered as
  * there. Close it even after a failure. */
 tseek_status ts_scan_run(ts_scan *scan, ts_build_job job, ts_index *ids, tseek_error *error);

@@ -6,10 +6,6 @@
 
 #define LEAST_TABLE_MEMORY (16 * TS_MIB)
 
-static tseek_error *error_of(const ts_scan *scan) {
-    return scan->decoders[0].reading.error;
-}
-
 static tseek_status spend(ts_scan *scan, size_t bytes, tseek_error *error) {
     size_t memory = TS_MAX(scan->job.memory, scan->job.trace->settings.memory);
     scan->track_bytes += bytes;
@@ -46,32 +42,24 @@ static tseek_status add_track_locked(ts_scan *scan, tseek_text key, unsigned fla
     ts_track_draft added = {.label = {"", 0}, .process = TS_NONE, .flags = flags};
     TS_TRY(spend(scan, sizeof added + sizeof(ts_occurrences), error));
     TS_TRY(keep_text(scan, key, &added.key, error));
-    /* After another thread's failure the two tables may be out of step. */
-    bool is_next = *track == scan->drafts.tracks.count;
-    return is_next && TS_PUSH(&scan->drafts.tracks, added) ? TSEEK_OK : ts_fail_memory(error);
+    return TS_PUSH(&scan->drafts.tracks, added) ? TSEEK_OK : ts_fail_memory(error);
 }
 
 tseek_status ts_scan_track(ts_scan *scan, ts_reading *reading, tseek_text key, unsigned flags,
                            uint32_t *track) {
     pthread_mutex_lock(&scan->track_lock);
-    tseek_status status = add_track_locked(scan, key, flags, track, reading->error);
+    tseek_error *failure = &scan->track_failure;
+    tseek_status status =
+        failure->status ? failure->status : add_track_locked(scan, key, flags, track, failure);
+    if (status < 0)
+        *reading->error = *failure;
     pthread_mutex_unlock(&scan->track_lock);
     return status;
 }
 
-tseek_status ts_scan_put_name(ts_scan *scan, ts_reading *reading, uint32_t name, ts_buffer *out) {
-    tseek_text text;
-    pthread_mutex_lock(&scan->names.lock);
-    tseek_status status = ts_dictionary_text(&scan->names.dictionary, name, &text, reading->error);
-    if (status >= 0)
-        ts_put(out, text.bytes, text.size);
-    pthread_mutex_unlock(&scan->names.lock);
-    return status < 0 ? status : ts_buffer_status(out, reading->error);
-}
-
 tseek_status ts_scan_label(ts_scan *scan, uint32_t track, tseek_text label) {
     TS_ASSERT(track < scan->drafts.tracks.count);
-    return keep_text(scan, label, &scan->drafts.tracks.items[track].label, error_of(scan));
+    return keep_text(scan, label, &scan->drafts.tracks.items[track].label, ts_scan_error(scan));
 }
 
 void ts_scan_flag_track(ts_scan *scan, uint32_t track, unsigned more_flags) {
@@ -80,7 +68,7 @@ void ts_scan_flag_track(ts_scan *scan, uint32_t track, unsigned more_flags) {
 }
 
 static tseek_status find_process(ts_scan *scan, tseek_text key, uint32_t *process) {
-    tseek_error *error = error_of(scan);
+    tseek_error *error = ts_scan_error(scan);
     TS_TRY(ts_dictionary_add(&scan->process_keys, key, process, error));
     if (*process < scan->drafts.processes.count)
         return TSEEK_OK;
@@ -103,6 +91,7 @@ tseek_status ts_scan_process(ts_scan *scan, uint32_t track, int64_t track_sort_i
     TS_TRY(find_process(scan, process->key, &placed->process));
     ts_process_draft *draft = &scan->drafts.processes.items[placed->process];
     draft->sort_index = process->sort_index;
-    return process->name.bytes ? keep_text(scan, process->name, &draft->texts.name, error_of(scan))
-                               : TSEEK_OK;
+    return process->name.bytes
+               ? keep_text(scan, process->name, &draft->texts.name, ts_scan_error(scan))
+               : TSEEK_OK;
 }

@@ -169,7 +169,6 @@ static tseek_status add_block(void *workers, ts_block_loader *loader, const ts_n
 
 static tseek_status add_found(worker *self, ts_lookback *search, uint64_t interval,
                               tseek_error *error) {
-    TS_TRY(ts_lookback_want_all(search, error));
     ts_event record;
     tseek_status status;
     while ((status = ts_lookback_next(search, &record, error)) == TSEEK_OK) {

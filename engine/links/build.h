@@ -55,7 +55,7 @@ typedef struct {
 static inline tseek_status ts_links_open_sorter(const ts_links_build *build, size_t record_size,
                                                 size_t key_words, ts_sorter **sorter,
                                                 tseek_error *error) {
-    size_t budget = ts_share_of(build->plan.trace->settings.memory, TS_SHARE_LINKS_SORTER);
+    size_t budget = ts_plan_share(&build->plan, TS_SHARE_LINKS_SORTER);
     return ts_sorter_open((ts_sorter_shape){.record_size = record_size,
                                             .key_words = key_words,
                                             .writers = build->workers,
@@ -66,7 +66,7 @@ static inline tseek_status ts_links_open_sorter(const ts_links_build *build, siz
 
 static inline ts_store ts_links_make_store(const ts_links_build *build) {
     return ts_store_make(build->recording->spill_folder,
-                         ts_share_of(build->plan.trace->settings.memory, TS_SHARE_LINKS_SECTION));
+                         ts_plan_share(&build->plan, TS_SHARE_LINKS_SECTION));
 }
 
 /* ---- ends.c: asks the reader for all ends, and fills `launch_ends` and `flow_ends` ---- */

@@ -137,8 +137,7 @@ tseek_status ts_link_record(ts_link_sink *sink, const ts_flow_record *record) {
 static tseek_status sort_block(void *context, ts_block_loader *loader, const ts_node *node) {
     gathering *shared = context;
     tseek_error *error = loader->filter.error;
-    TS_TRY(ts_loader_decode(loader, node->position,
-                            TS_HAS_TREE | TS_HAS_PLACE | TS_HAS_EXTRA | TS_HAS_VALUE | TS_HAS_ID));
+    TS_TRY(ts_loader_decode(loader, node->position, TS_HAS_TREE | TS_HAS_ID | TS_COLUMNS_FOR_ARGS));
     const ts_batch *batch = &loader->decoder.batch;
     size_t rows = batch->count + (shared->build->has_launches ? batch->ancestors : 0);
     uint32_t known_track = TS_NONE;

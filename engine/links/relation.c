@@ -66,8 +66,7 @@ static tseek_status fill_sections(ts_links_build *build, tseek_error *error) {
     TS_TRY(ts_links_open_tables(build, error));
     TS_TRY(ts_links_gather_ends(build, error));
     TS_TRY(ts_parallel(TS_MIN(build->workers, JOINS), run_joins, &(join_queue){build, 0}, error));
-    const uint64_t owner[] = {build->recording->index.container.build, TS_LINKS_REVISION};
-    TS_TRY(ts_store_append(&build->sections[TS_LINKS_OWNER], owner, sizeof owner, error));
+
     return ts_store_append(&build->sections[TS_LINKS_COUNTS], &build->counts, sizeof build->counts,
                            error);
 }
@@ -77,11 +76,8 @@ static tseek_status write_links(const ts_plan *plan, const ts_selection *selecti
     ts_links_build build = {.plan = ts_plan_helper(plan),
                             .recording = selection->recording,
                             .linker = selection->recording->reader->linker};
-    ts_section_draft drafts[TS_LINKS_SECTIONS];
-    for (size_t i = 0; i < TS_LINKS_SECTIONS; i++) {
+    for (size_t i = 0; i < TS_LINKS_SECTIONS; i++)
         build.sections[i] = ts_links_make_store(&build);
-        drafts[i] = (ts_section_draft){ts_links_tags[i], &build.sections[i]};
-    }
     tseek_status status = ts_plan_open(&build.plan, selection->position, 1, error);
     if (status >= 0)
         status = fill_sections(&build, error);
@@ -89,8 +85,10 @@ static tseek_status write_links(const ts_plan *plan, const ts_selection *selecti
     ts_sorter_close(build.flow_ends);
     for (size_t i = 0; i < TS_LINK_TABLES; i++)
         ts_sorter_close(build.tables[i]);
+    ts_sidecar_contents contents = {TS_LINKS_REVISION, ts_links_tags, build.sections,
+                                    TS_LINKS_SECTIONS};
     if (status >= 0)
-        status = ts_container_write(file, path, drafts, TS_LINKS_SECTIONS, error);
+        status = ts_sidecar_store(build.recording, contents, file, path, error);
     for (size_t i = 0; i < TS_LINKS_SECTIONS; i++)
         ts_store_release(&build.sections[i]);
     free(build.sources.parts.items);

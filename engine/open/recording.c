@@ -50,14 +50,20 @@ static tseek_status try_index(tseek_trace *trace, ts_recording *recording, tseek
     return status == TSEEK_E_INDEX || status == TSEEK_E_CHANGED ? TSEEK_OK : status;
 }
 
-static tseek_status look_for_index(tseek_trace *trace, ts_recording *recording,
-                                   tseek_error *error) {
-    TS_TRY(ts_index_path_find(&trace->settings, recording->root, recording->is_folder,
-                              &recording->texts, &recording->index_path, error));
+/* What does not fit in memory goes beside the index. */
+static tseek_status set_spill_folder(ts_recording *recording, tseek_error *error) {
     ts_path folder;
     TS_TRY(ts_path_folder(&recording->texts, (ts_path){recording->index_path.read, 0}, &folder,
                           error));
     recording->spill_folder = folder.full;
+    return TSEEK_OK;
+}
+
+static tseek_status look_for_index(tseek_trace *trace, ts_recording *recording,
+                                   tseek_error *error) {
+    TS_TRY(ts_index_path_find(&trace->settings, recording->root, recording->is_folder,
+                              &recording->texts, &recording->index_path, error));
+    TS_TRY(set_spill_folder(recording, error));
     if (recording->index_path.write)
         ts_locked_draft_sweep(recording->index_path.write);
     return trace->settings.flags & TSEEK_OPEN_REBUILD ? TSEEK_OK
@@ -188,15 +194,12 @@ static tseek_status build_at_index_path(tseek_trace *trace, ts_recording *record
                                         unsigned threads, size_t memory, tseek_error *error) {
     TS_TRY(ts_index_path_prepare(&recording->index_path, error));
     recording->index_path.read = recording->index_path.write;
-    ts_path folder;
-    TS_TRY(ts_path_folder(&recording->texts, (ts_path){recording->index_path.write, 0}, &folder,
-                          error));
-    recording->spill_folder = folder.full;
+    TS_TRY(set_spill_folder(recording, error));
 
     ts_locked_draft locked;
     waiting on = {&trace->settings, ts_path_shown(recording->given)};
     TS_TRY(ts_locked_draft_open(&locked, recording->index_path.write,
-                                (ts_patience){report_waiting, &on}, error));
+                                (ts_wait_callback){report_waiting, &on}, error));
     tseek_status status =
         build_locked(trace, recording, (ts_build_job){trace, recording, threads, .memory = memory},
                      &locked, error);

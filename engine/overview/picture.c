@@ -159,7 +159,6 @@ static tseek_status paint_parts(void *shared, unsigned number, tseek_error *erro
 
 static tseek_status add_found_values(painting *state, ts_lookback *search, tseek_error *error) {
     worker self = {.shared = state, .track = TS_NONE, .error = error};
-    TS_TRY(ts_lookback_want_all(search, error));
     ts_event record;
     tseek_status status;
     while ((status = ts_lookback_next(search, &record, error)) == TSEEK_OK) {
@@ -193,12 +192,11 @@ static tseek_status paint(painting *state, uint64_t pixels, tseek_error *error) 
         TS_TRY(ts_counter_order_load(&state->counters, &state->selection->recording->index, error));
     unsigned workers =
         (unsigned)TS_MIN(ts_sweep_workers(state->plan), state->parts.count / PARTS_PER_WORKER + 1);
-    ts_sorter_shape shape = {
-        .record_size = sizeof(sorted_mark),
-        .key_words = 2 + TS_MARK_KEY_WORDS,
-        .writers = workers,
-        .budget = ts_share_of(state->plan->trace->settings.memory, TS_SHARE_OVERVIEW_MARKS),
-        .folder = state->selection->recording->spill_folder};
+    ts_sorter_shape shape = {.record_size = sizeof(sorted_mark),
+                             .key_words = 2 + TS_MARK_KEY_WORDS,
+                             .writers = workers,
+                             .budget = ts_plan_share(state->plan, TS_SHARE_OVERVIEW_MARKS),
+                             .folder = state->selection->recording->spill_folder};
     TS_TRY(ts_sorter_open(shape, &state->picture->sorter, error));
     TS_TRY(ts_parallel(workers, paint_parts, state, error));
     TS_TRY(add_carried_values(state, error));

@@ -8,6 +8,7 @@
 
 #include "engine/base/threads.h"
 #include "engine/overview/sketcher.h"
+#include "engine/query/sidecar.h"
 #include "engine/query/sweep.h"
 
 enum { WORK_PER_BYTE = 12, CHILD_BYTES_PER_BYTE = 4, FREE_BYTES = 256 };
@@ -125,8 +126,7 @@ static tseek_status write_all(builder *state, int file, const char *path, tseek_
     if (!state->entries || !state->weights)
         return ts_fail_memory(error);
     /* A sketcher's room shapes its sketches, so the room sets the threads and not the reverse. */
-    size_t room =
-        ts_share_of(state->whole.trace->settings.memory, TS_SHARE_OVERVIEW_MARKS) / BYTES_PER_MARK;
+    size_t room = ts_plan_share(&state->whole, TS_SHARE_OVERVIEW_MARKS) / BYTES_PER_MARK;
     state->most_marks = TS_MAX(TS_MIN(room / USUAL_WORKERS, MOST_MARKS), LEAST_MARKS);
     for (state->level = 1; state->level <= index->top_level; state->level++) {
         state->taken = 0;
@@ -136,16 +136,12 @@ static tseek_status write_all(builder *state, int file, const char *path, tseek_
         TS_TRY(ts_parallel(TS_MIN(workers, index->level_size[state->level]), sketch_level, state,
                            error));
     }
-    /* Sketches of a trace that changed meanwhile must not outlive this question. */
-    TS_TRY(ts_inputs_check_quickly(&state->whole.selections->recording->inputs, error));
-    const uint64_t owner[] = {index->container.build, TS_PYRAMID_REVISION};
-    TS_TRY(ts_store_append(&state->sections[TS_PYRAMID_OWNER], owner, sizeof owner, error));
+
     TS_TRY(ts_store_append(&state->sections[TS_PYRAMID_NODES], state->entries,
                            nodes * sizeof *state->entries, error));
-    ts_section_draft drafts[TS_PYRAMID_SECTIONS];
-    for (size_t i = 0; i < TS_PYRAMID_SECTIONS; i++)
-        drafts[i] = (ts_section_draft){ts_pyramid_tags[i], &state->sections[i]};
-    return ts_container_write(file, path, drafts, TS_PYRAMID_SECTIONS, error);
+    ts_sidecar_contents contents = {TS_PYRAMID_REVISION, ts_pyramid_tags, state->sections,
+                                    TS_PYRAMID_SECTIONS};
+    return ts_sidecar_store(state->whole.selections->recording, contents, file, path, error);
 }
 
 tseek_status ts_pyramid_write(const ts_plan *plan, const ts_selection *selection, int file,
@@ -153,9 +149,8 @@ tseek_status ts_pyramid_write(const ts_plan *plan, const ts_selection *selection
     builder state = {.whole = ts_plan_helper(plan), .index = &selection->recording->index};
     pthread_mutex_init(&state.lock, NULL);
     for (size_t i = 0; i < TS_PYRAMID_SECTIONS; i++)
-        state.sections[i] =
-            ts_store_make(selection->recording->spill_folder,
-                          ts_share_of(plan->trace->settings.memory, TS_SHARE_PYRAMID_SECTION));
+        state.sections[i] = ts_store_make(selection->recording->spill_folder,
+                                          ts_plan_share(plan, TS_SHARE_PYRAMID_SECTION));
     tseek_status status = ts_plan_open(&state.whole, selection->position, 1, error);
     if (status == TSEEK_OK)
         status = write_all(&state, file, path, error);

@@ -77,13 +77,13 @@ static tseek_status add_series(ts_lookback *search, ts_series_key key, tseek_err
     return TSEEK_OK;
 }
 
-tseek_status ts_lookback_want_all(ts_lookback *search, tseek_error *error) {
+/* Lists the series that the filters pass. */
+static tseek_status list_series(ts_lookback *search, tseek_error *error) {
     const ts_selection *range = &search->range;
-    if (range->is_empty)
-        return TSEEK_OK;
+
     ts_index *index = index_of(search);
     search->exhaustive = !(index->facts.flags & TS_FACT_ALL_SERIES);
-    ts_loader_bind(&search->loader, range, error);
+
     for (uint32_t i = 0; !search->exhaustive && i < index->series; i++) {
         ts_series series;
         TS_TRY(ts_index_series(index, i, &series, error));
@@ -237,6 +237,7 @@ static tseek_status search_all(ts_lookback *search, tseek_error *error) {
                           .folder = search->range.recording->spill_folder},
         &search->found, error));
     ts_loader_bind(&search->loader, &search->range, error);
+    TS_TRY(list_series(search, error));
     return walk(search, error);
 }
 

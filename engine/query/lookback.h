@@ -40,8 +40,6 @@ void ts_lookback_open_at(ts_lookback *search, const ts_plan *plan, const ts_sele
                          ts_int128 time, ts_look_direction direction);
 void ts_lookback_close(ts_lookback *search); /* accepts a zeroed one */
 
-/* Lists the series that the filters pass. Call it before ts_lookback_next(). */
-tseek_status ts_lookback_want_all(ts_lookback *search, tseek_error *error);
 /* The record of one more series, or TSEEK_END. */
 tseek_status ts_lookback_next(ts_lookback *search, ts_event *record, tseek_error *error);
 

@@ -1,6 +1,8 @@
 /* Counts a task's work, and calls the query's `progress`. */
 #include "engine/query/progress.h"
 
+#include "engine/query/block_walk.h"
+
 #include <stdio.h>
 
 enum { BLOCKS_BEFORE_REPORTS = 256 };
@@ -18,27 +20,18 @@ static void report(const ts_progress *task, uint64_t done, uint64_t total) {
         pthread_mutex_unlock(&outer->lock);
 }
 
-/* A damaged index only spoils the estimate here; whoever reads the blocks reports it.
- * NOLINTNEXTLINE(misc-no-recursion): at most TS_MAX_LEVELS deep */
-static uint64_t count_blocks_below(const ts_plan *plan, const ts_selection *selection,
-                                   const ts_node *parent) {
-    ts_node children[TS_GROUP_BLOCKS];
-    size_t count;
-    tseek_error ignored;
-    if (ts_index_children(&selection->recording->index, parent, children, &count, &ignored) < 0)
-        return 0;
-    uint64_t blocks = 0;
-    for (const ts_node *child = children; child < children + count; child++)
-        if (ts_selection_meets(plan, selection, child))
-            blocks += child->level ? count_blocks_below(plan, selection, child) : 1;
-    return blocks;
+static tseek_status count_block(void *count, const ts_node *block, tseek_error *error) {
+    (void)block, (void)error;
+    ++*(uint64_t *)count;
+    return TSEEK_OK;
 }
 
+/* A damaged index only spoils the estimate here; whoever reads the blocks reports it. */
 static uint64_t count_blocks(const ts_plan *plan) {
     uint64_t blocks = 0;
+    tseek_error ignored;
     for (uint32_t i = 0; i < plan->count; i++)
-        if (!plan->selections[i].is_empty)
-            blocks += count_blocks_below(plan, &plan->selections[i], NULL);
+        (void)ts_walk_blocks(plan, &plan->selections[i], count_block, &blocks, &ignored);
     return blocks;
 }
 

@@ -29,6 +29,18 @@ static bool try_open(const opening *job) {
     return usable;
 }
 
+tseek_status ts_sidecar_store(const ts_recording *recording, ts_sidecar_contents contents, int file,
+                              const char *path, tseek_error *error) {
+    ts_section_draft drafts[16];
+    TS_ASSERT(contents.count <= TS_COUNT_OF(drafts) && !contents.sections->size);
+    TS_TRY(ts_inputs_check_quickly(&recording->inputs, error));
+    const uint64_t owner[] = {recording->index.container.build, contents.revision};
+    TS_TRY(ts_store_append(contents.sections, owner, sizeof owner, error));
+    for (size_t i = 0; i < contents.count; i++)
+        drafts[i] = (ts_section_draft){contents.tags[i], &contents.sections[i]};
+    return ts_container_write(file, path, drafts, contents.count, error);
+}
+
 static bool is_still_wanted(void *context) {
     const ts_plan *plan = ((const opening *)context)->plan;
     ts_progress_wait(plan->task);
@@ -70,7 +82,8 @@ static tseek_status build(opening *job, tseek_error *error) {
     if (job->selection->recording->operand->pipe)
         return open_nameless(job, fill_nameless, error);
     TS_TRY(ts_index_path_prepare(&job->selection->recording->index_path, error));
-    TS_TRY(ts_locked_draft_open(&locked, job->path, (ts_patience){is_still_wanted, job}, error));
+    TS_TRY(
+        ts_locked_draft_open(&locked, job->path, (ts_wait_callback){is_still_wanted, job}, error));
     tseek_status status = try_open(job) ? TSEEK_OK : build_locked(job, &locked, error);
     ts_locked_draft_close(&locked);
     return status;

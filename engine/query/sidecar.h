@@ -21,6 +21,19 @@ tseek_status ts_sidecar_open(const ts_sidecar *sidecar, const ts_plan *plan,
                              const ts_selection *selection, bool may_build, ts_container *container,
                              tseek_error *error);
 
+/* What a `write` has made. The first section is left empty, for the owner. */
+typedef struct {
+    uint64_t revision;
+    const char (*tags)[5];
+    ts_store *sections;
+    size_t count;
+} ts_sidecar_contents;
+
+/* Ends a `write`. It fails if the trace changed meanwhile, since what was read of it then must not
+ * outlive the question. */
+tseek_status ts_sidecar_store(const ts_recording *recording, ts_sidecar_contents contents, int file,
+                              const char *path, tseek_error *error);
+
 static inline bool ts_sidecar_is_open(const ts_container *container) {
     return container->path;
 }

@@ -51,7 +51,7 @@ static tseek_status measure_earlier_values(ts_slice_part *part, ts_int128 offset
     tseek_error *error = ts_slice_part_error(part);
     ts_lookback before;
     ts_lookback_open(&before, &part->plan, part->plan.selections);
-    tseek_status status = ts_lookback_want_all(&before, error);
+    tseek_status status = TSEEK_OK;
     ts_event record;
     while (status >= 0 && (status = ts_lookback_next(&before, &record, error)) == TSEEK_OK)
         widen(range, record.start + offset, record.end + offset);

@@ -43,6 +43,8 @@ static void put_damage(ts_document *document, const ts_recording *recording,
 static void put_all_damage(ts_document *document) {
     bool has_damage = false;
     for (uint32_t position = 0; position < document->plan->count; position++) {
+        if (document->plan->selections[position].is_left_out)
+            continue;
         const ts_recording *recording = recording_at(document, position);
         ts_cursor warnings = ts_cursor_over(recording->index.facts.warnings);
         while (ts_cursor_left(&warnings) && !warnings.overrun) {
@@ -99,7 +101,7 @@ static void put_header(ts_document *document) {
 }
 
 void ts_document_open(ts_document *document, const ts_plan *plan, ts_slice_clock clock) {
-    const char *folder = plan->selections->recording->spill_folder;
+    const char *folder = ts_plan_spill_folder(plan);
     size_t memory = plan->trace->settings.memory;
     *document = (ts_document){
         .plan = plan,
@@ -128,9 +130,8 @@ void ts_document_turn_to(ts_document *document, uint32_t position) {
     put_title(&document->title, document->plan->trace, recording);
     document->earlier_links += document->links.count;
     ts_dictionary_release(&document->links);
-    document->links = ts_dictionary_make(
-        recording->spill_folder,
-        ts_share_of(document->plan->trace->settings.memory, TS_SHARE_SLICE_THREADS));
+    document->links = ts_dictionary_make(recording->spill_folder,
+                                         ts_plan_share(document->plan, TS_SHARE_SLICE_LINKS));
 }
 
 /* ---- Members and records ---- */

@@ -11,7 +11,7 @@ tseek_status ts_slice_events_open(ts_slice_events *events, ts_slice_part *part) 
     events->unsampled = ts_plan_part(&part->plan, part->plan.selections, ~(1u << TS_SAMPLE));
     TS_TRY(ts_frontier_open(&events->blocks, &events->unsampled, error));
     ts_lookback_open(&events->before, &part->plan, part->plan.selections);
-    return ts_lookback_want_all(&events->before, error);
+    return TSEEK_OK;
 }
 
 static tseek_status write_earlier_value(ts_slice_events *events) {

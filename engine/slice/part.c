@@ -8,10 +8,6 @@ static bool filters_events(const ts_plan *plan) {
                                        TS_FILTER_NAME_FROM);
 }
 
-static int64_t clamped(ts_int128 time) {
-    return (int64_t)TS_MAX(TS_MIN(time, INT64_MAX), INT64_MIN);
-}
-
 void ts_slice_part_open(ts_slice_part *part, const ts_plan *plan, uint32_t position,
                         ts_document *document, tseek_error *error) {
     ts_selection *selection = &plan->selections[position];
@@ -23,14 +19,14 @@ void ts_slice_part_open(ts_slice_part *part, const ts_plan *plan, uint32_t posit
     part->job = (ts_cut_job){
         .reading = &part->loader.decoder.reading,
         .document = document,
-        .from = plan->has_window ? clamped(selection->asked_from) : INT64_MIN,
-        .last = plan->has_window ? clamped(selection->asked_to - 1) : INT64_MAX,
+        .from = plan->has_window ? ts_saturated(selection->asked_from) : INT64_MIN,
+        .last = plan->has_window ? ts_saturated(selection->asked_to - 1) : INT64_MAX,
         .filters_tracks = selection->tracks != NULL,
         .filters_events = filters_events(plan),
         .keeps_metadata = !has_filter || plan->flags & TSEEK_QUERY_KEEP_METADATA,
         .renames = selection->naming != NULL,
         .merged = plan->count > 1,
-        .memory = ts_share_of(plan->trace->settings.memory, TS_SHARE_SLICE_PART),
+        .memory = ts_plan_share(plan, TS_SHARE_SLICE_PART),
         .spill_folder = selection->recording->spill_folder,
         .host = part,
     };

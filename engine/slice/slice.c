@@ -73,7 +73,7 @@ static tseek_status offer_earlier_values(ts_slice *slice, tseek_error *error) {
     ts_slice_part *part = &slice->part;
     ts_lookback before;
     ts_lookback_open(&before, &part->plan, part->plan.selections);
-    tseek_status status = ts_lookback_want_all(&before, error);
+    tseek_status status = TSEEK_OK;
     ts_event record;
     while (status >= 0 && (status = ts_lookback_next(&before, &record, error)) == TSEEK_OK)
         status = part->cutter->add(slice->cut, &record);

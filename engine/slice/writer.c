@@ -218,10 +218,9 @@ static tseek_status put_value_id(ts_slice_writer *writer, const ts_event *event)
     if (event->series == TS_NONE)
         return TSEEK_OK;
     bool is_shared;
-    TS_TRY(ts_name_is_shared(
-        &writer->shared_names, index_of(writer),
-        ts_share_of(writer->part->plan.trace->settings.memory, TS_SHARE_SLICE_SHARED_NAMES), event,
-        &is_shared, ts_slice_error(writer)));
+    TS_TRY(ts_name_is_shared(&writer->shared_names, index_of(writer),
+                             ts_plan_share(&writer->part->plan, TS_SHARE_SLICE_SHARED_NAMES), event,
+                             &is_shared, ts_slice_error(writer)));
     return is_shared ? put_label(writer, ",\"id\":", event->series) : TSEEK_OK;
 }
 

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { PATIENCE_MS = 100 }; /* a silent writer delays a request to cancel by this much */
+enum { POLL_MS = 100 }; /* a silent writer delays a request to cancel by this much */
 
 typedef struct {
     const char *name;
@@ -48,7 +48,7 @@ static tseek_status pull(void *state, uint8_t *out, size_t size, ts_stream_step 
                          tseek_error *error) {
     const ts_pipe *pipe = state;
     /* A FIFO reads as ended until its writer comes, but poll() waits for that. */
-    int ready = poll(&(struct pollfd){.fd = pipe->input, .events = POLLIN}, 1, PATIENCE_MS);
+    int ready = poll(&(struct pollfd){.fd = pipe->input, .events = POLLIN}, 1, POLL_MS);
     if (!ready)
         return TSEEK_OK;
     ssize_t made = ready > 0 ? read(pipe->input, out, size) : -1;

@@ -69,3 +69,24 @@ Test(error_fields, a_flaw_in_one_arg_is_noted_for_its_own_trace) {
     tseek_result_close(result);
     tseek_close(trace);
 }
+
+static bool slice_tells_of_damage(const tseek_trace *trace, const char *only) {
+    tseek_query query = {.size = sizeof query, .traces = {&only, 1}};
+    tseek_result *result;
+    size_t rows;
+    cr_assert_eq(tseek_ask(trace, TSEEK_SLICE, &query, &result, NULL), TSEEK_OK);
+    cr_assert_eq(tseek_next(result, &rows, NULL), TSEEK_OK);
+    const tseek_text *json = tseek_column_at(result, 0)->values;
+    bool tells = memmem(json->bytes, json->size, "\"damage\"", strlen("\"damage\""));
+    tseek_result_close(result);
+    return tells;
+}
+
+Test(error_fields, a_slice_inherits_no_damage_from_a_trace_that_it_leaves_out) {
+    write_file("whole.json", BYTES("[{\"ph\":\"i\",\"ts\":1}]"));
+    write_file("cut.json", BYTES("[{\"ph\":\"i\",\"ts\":1},{\"ph\":"));
+    tseek_trace *trace = open_all((const char *[]){"whole.json", "cut.json"}, 2);
+    cr_expect(slice_tells_of_damage(trace, "cut.json"));
+    cr_expect(!slice_tells_of_damage(trace, "whole.json"));
+    tseek_close(trace);
+}
