@@ -7,6 +7,7 @@
 tseek_status ts_slice_events_open(ts_slice_events *events, ts_slice_part *part) {
     tseek_error *error = ts_slice_part_error(part);
     TS_TRY(ts_slice_writer_open(&events->writer, part));
+    TS_TRY(ts_async_lanes_open(&events->lanes, &events->writer));
     TS_TRY(ts_slice_flows_open(&events->flows, part));
     events->unsampled = ts_plan_part(&part->plan, part->plan.selections, ~(1u << TS_SAMPLE));
     TS_TRY(ts_frontier_open(&events->blocks, &events->unsampled, error));
@@ -19,7 +20,7 @@ static tseek_status write_earlier_value(ts_slice_events *events) {
     tseek_status status =
         ts_lookback_next(&events->before, &record, ts_slice_error(&events->writer));
     if (status == TSEEK_OK)
-        return ts_slice_put_event(&events->writer, &record, false);
+        return ts_slice_put_event(&events->writer, &record, 0, false);
     ts_lookback_close(&events->before);
     return status;
 }
@@ -32,7 +33,8 @@ static tseek_status read_block(ts_slice_events *events) {
     if (status != TSEEK_OK)
         return status;
     events->row = 0;
-    return ts_loader_select(&events->writer.part->loader, block, TS_LISTED_COLUMNS);
+    return ts_loader_select(&events->writer.part->loader, block,
+                            TS_LISTED_COLUMNS | ts_async_lanes_columns(&events->lanes));
 }
 
 /* Viewers sort a trace themselves, and a block's args lie together, so blocks are not merged. */
@@ -52,15 +54,20 @@ static tseek_status write_event(ts_slice_events *events) {
         batch->repeat[row]--;
         events->row = row;
     }
-    uint32_t parent = ts_batch_parent(batch, row);
-    return ts_slice_put_event(&events->writer, &event,
+    uint32_t parent = ts_batch_parent(batch, row), tid;
+    TS_TRY(ts_async_lane_for(&events->lanes, batch, row, &tid));
+    return ts_slice_put_event(&events->writer, &event, tid,
                               parent != TS_NONE && batch->start[parent] == event.start);
 }
 
 static tseek_status write_flow_end(ts_slice_events *events) {
     ts_slice_flow_end end;
     tseek_status status = ts_slice_flows_next(&events->flows, &end);
-    return status == TSEEK_OK ? ts_slice_put_flow_end(&events->writer, &end) : status;
+    if (status != TSEEK_OK)
+        return status;
+    uint32_t tid;
+    TS_TRY(ts_async_lane_given(&events->lanes, end.id, &tid));
+    return ts_slice_put_flow_end(&events->writer, &end, tid);
 }
 
 static tseek_status step_in_stage(ts_slice_events *events) {
@@ -90,6 +97,7 @@ void ts_slice_events_close(ts_slice_events *events) {
     ts_lookback_close(&events->before);
     ts_frontier_release(&events->blocks);
     ts_slice_samples_release(&events->samples);
+    ts_async_lanes_close(&events->lanes);
     ts_slice_flows_close(&events->flows);
     ts_slice_writer_close(&events->writer);
     *events = (ts_slice_events){0};

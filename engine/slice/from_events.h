@@ -4,6 +4,7 @@
 
 #include "engine/query/frontier.h"
 #include "engine/query/lookback.h"
+#include "engine/slice/async_lanes.h"
 #include "engine/slice/samples.h"
 
 /* It must not move once open. */
@@ -20,6 +21,7 @@ typedef struct {
     ts_plan unsampled;
     ts_frontier blocks;
     size_t row; /* in the batch of the part's loader */
+    ts_async_lanes lanes;
     ts_slice_samples samples;
     ts_slice_flows flows;
 } ts_slice_events;

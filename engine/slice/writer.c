@@ -296,12 +296,13 @@ static tseek_status hold(ts_slice_writer *writer, const ts_event *event, ts_view
                          ts_slice_error(writer));
 }
 
-tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event,
+tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event, uint32_t tid,
                                 bool starts_with_parent) {
     if (event->kind == TS_COUNTER)
         return put_counter(writer, event);
     ts_viewer_thread thread;
     TS_TRY(find_thread(writer, event->track, event->kind == TS_SWITCH, &thread));
+    thread.tid = tid ? tid : thread.tid;
     return starts_with_parent ? hold(writer, event, thread) : put_on_thread(writer, event, thread);
 }
 
@@ -321,10 +322,12 @@ tseek_status ts_slice_put_held_event(ts_slice_writer *writer) {
 
 /* A viewer binds the record to the innermost span at its time. Several events may start then, so
  * the member `event` tells our own reader which is meant. */
-tseek_status ts_slice_put_flow_end(ts_slice_writer *writer, const ts_slice_flow_end *end) {
+tseek_status ts_slice_put_flow_end(ts_slice_writer *writer, const ts_slice_flow_end *end,
+                                   uint32_t tid) {
     ts_viewer_thread thread;
     uint64_t id;
     TS_TRY(ts_slice_thread(writer, end->track, &thread));
+    thread.tid = tid ? tid : thread.tid;
     TS_TRY(ts_document_link_id(writer->document,
                                (tseek_text){(const char *)&end->flow, sizeof end->flow}, &id,
                                ts_slice_error(writer)));

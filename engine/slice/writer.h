@@ -41,8 +41,8 @@ tseek_status ts_slice_add_thread(ts_slice_writer *writer, uint32_t track, const 
                                  ts_viewer_thread *thread);
 
 /* Viewers nest events that start together in the order of the file, so one that starts with its
- * parent is held back. */
-tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event,
+ * parent is held back. `tid` is a further thread of its track, or 0 for the usual one. */
+tseek_status ts_slice_put_event(ts_slice_writer *writer, const ts_event *event, uint32_t tid,
                                 bool starts_with_parent);
 enum { TS_IDLE_FRAME = TS_READER_TRAIT }; /* the trait of a frame whose samples are idle */
 /* The same for the span of one stack frame, as a TS_SAMPLE, on a thread that the caller chose. */
@@ -51,7 +51,8 @@ tseek_status ts_slice_put_frame(ts_slice_writer *writer, const ts_event *frame,
 /* After all others: writes one more of those, or gives TSEEK_END. */
 tseek_status ts_slice_put_held_event(ts_slice_writer *writer);
 
-/* Writes a flow record that lies on the end's event. */
-tseek_status ts_slice_put_flow_end(ts_slice_writer *writer, const ts_slice_flow_end *end);
+/* Writes a flow record that lies on the end's event, which was given that `tid`. */
+tseek_status ts_slice_put_flow_end(ts_slice_writer *writer, const ts_slice_flow_end *end,
+                                   uint32_t tid);
 
 #endif

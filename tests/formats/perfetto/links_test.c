@@ -29,6 +29,22 @@ static const char with_async[] = APP
                                  BEGIN(10, 5, "request", "")
                                  END(60, 5, "");
 
+/* By their times alone, "request" would hold "timer" and "tick", and "timer" would hold "parse". */
+static const char overlapping[] = APP
+                                  BEGIN(10, 5, "request", "")
+                                  BEGIN(10, 5, "connect", "")
+                                  END(15, 5, "")
+                                  BEGIN(20, 6, "timer", "")
+                                  BEGIN(21, 6, "callback", "47=f5")
+                                  END(22, 6, "")
+                                  BEGIN(30, 5, "parse", "48=f5")
+                                  END(40, 5, "")
+                                  END(50, 6, "")
+                                  INSTANT(55, 7, "tick", "")
+                                  BEGIN(55, 8, "late", "")
+                                  END(60, 5, "")
+                                  END(90, 8, "");
+
 /* clang-format on */
 
 Test(perfetto_slices, async_spans_stay_out_of_the_sums) {
@@ -76,4 +92,15 @@ Test(perfetto_slices, processes_keep_their_ids_names_threads_and_counters) {
             .to = {2500, TSEEK_ON_CLOCK}),
         "1000 1000 7/8 app work\n1500 0 1//counters init heap\n");
     expect_rows(LIST(slice, "track_name name", .from = {2500, TSEEK_ON_CLOCK}), "global nobody\n");
+}
+
+Test(perfetto_slices, async_spans_nest_as_in_the_source_and_keep_their_flows) {
+    tseek_text source = trace_of(overlapping), both[] = {source, slice_of_file(source)};
+    for (size_t i = 0; i < TS_COUNT_OF(both); i++) {
+        expect_rows(LIST(both[i], "stack self", .question = TSEEK_TOP, .query.by = ONLY("stack")),
+                    "[\"late\"] 35\n[\"request\"] 35\n[\"timer\"] 29\n[\"request\",\"parse\"] 10\n"
+                    "[\"request\",\"connect\"] 5\n[\"timer\",\"callback\"] 1\n");
+        expect_rows(LIST(both[i], "depth", .query.names = ONLY("tick")), "0\n");
+        cr_expect_str_eq(names_linked_to(both[i], "callback"), "parse\n");
+    }
 }
