@@ -166,23 +166,58 @@ static tseek_status paint_any(ts_painter *painter, const ts_batch *batch, size_t
     return ts_canvas_add(&painter->canvas, &mark);
 }
 
+enum { SHALLOW = 32 };
+
+/* Paints the kept spans of a batch of one track. Nearly each joins the one before it at its depth,
+ * so those marks are held by depth, which spares the search for their lanes. */
+static tseek_status paint_shallow_spans(ts_painter *painter, const ts_batch *batch, int64_t origin,
+                                        size_t *others) {
+    const uint8_t *keep = painter->loader.keep.items;
+    const ts_scale scale = painter->canvas.scale;
+    ts_mark latest[SHALLOW];
+    for (size_t depth = 0; depth < SHALLOW; depth++)
+        latest[depth].start = INT64_MAX; /* nothing joins it */
+    for (size_t row = 0; row < batch->count; row++) {
+        uint16_t depth = batch->depth[row];
+        if (TS_UNLIKELY(!keep[row] || batch->kind[row] != TS_SPAN || depth >= SHALLOW)) {
+            *others += keep[row];
+            continue;
+        }
+        uint64_t lane = ts_lane(batch->only_track, TS_SPAN, depth);
+        int64_t start = batch->start[row] - origin, end = batch->end[row] - origin;
+        uint32_t name = batch->name[row];
+        if (TS_LIKELY(ts_mark_join(&latest[depth], &MARK(), &scale)))
+            continue;
+        if (latest[depth].start != INT64_MAX)
+            TS_TRY(ts_canvas_add(&painter->canvas, &latest[depth]));
+        latest[depth] = MARK();
+    }
+    for (size_t depth = 0; depth < SHALLOW; depth++)
+        if (latest[depth].start != INT64_MAX)
+            TS_TRY(ts_canvas_add(&painter->canvas, &latest[depth]));
+    return TSEEK_OK;
+}
+
 static tseek_status paint_block(ts_painter *painter, const ts_node *block) {
     ts_block_loader *loader = &painter->loader;
     unsigned values = block->extent.kinds & 1 << TS_COUNTER ? TS_HAS_VALUE : 0;
-    TS_TRY(ts_loader_select(loader, block->position, TS_HAS_TREE | values));
+    TS_TRY(ts_loader_select(loader, block->position, TS_HAS_TREE | TS_DEPTHS_ALONE | values));
     const ts_batch batch = loader->decoder.batch;
     const uint8_t *keep = loader->keep.items;
     int64_t origin = ts_loader_index(loader)->facts.extent.start;
     painter->work += batch.count;
     bool is_plain = (batch.columns & (TS_HAS_TRACK | TS_HAS_REPEAT | TS_HAS_TREE)) == TS_HAS_TREE;
-    for (size_t row = 0; row < batch.count; row++) {
+    size_t others = is_plain ? 0 : batch.count;
+    if (is_plain)
+        TS_TRY(paint_shallow_spans(painter, &batch, origin, &others));
+    for (size_t row = 0; others && row < batch.count; row++) {
         if (!keep[row])
             continue;
-        if (is_plain && batch.kind[row] == TS_SPAN)
+        if (!is_plain || batch.kind[row] != TS_SPAN)
+            TS_TRY(paint_any(painter, &batch, row, origin));
+        else if (batch.depth[row] >= SHALLOW)
             TS_TRY(paint(&painter->canvas, ts_lane(batch.only_track, TS_SPAN, batch.depth[row]),
                          batch.start[row] - origin, batch.end[row] - origin, batch.name[row], 0));
-        else
-            TS_TRY(paint_any(painter, &batch, row, origin));
     }
     return TSEEK_OK;
 }
@@ -194,7 +229,9 @@ tseek_status ts_paint_group(ts_painter *painter, const ts_node *group) {
 
     TS_TRY(
         ts_index_children(ts_loader_index(&painter->loader), group, blocks, &count, filter->error));
-    for (const ts_node *block = blocks; block < blocks + count; block++) {
+    bool is_reversed = count && blocks[count - 1].extent.end < blocks[0].extent.end;
+    for (size_t i = 0; i < count; i++) {
+        const ts_node *block = &blocks[is_reversed ? count - 1 - i : i];
         if (!ts_selection_meets(filter->plan, filter->selection, block) ||
             ts_block_rank(ts_loader_index(&painter->loader), block) < painter->least_rank)
             continue;

@@ -29,7 +29,7 @@ static tseek_status sort_by(ts_sketcher *sketcher, bool value_ids) {
         order[i] =
             (ts_sort_entry){mark->lane, value_ids ? mark->value_id : (uint64_t)mark->start, i};
     }
-    ts_sort_entries(order, order + marks.count, marks.count, TS_TIES_BY_ITEM);
+    ts_sort_grouped_entries(order, order + marks.count, marks.count, TS_TIES_BY_ITEM);
     for (size_t i = 0; i < marks.count; i++)
         sketcher->sorted.items[i] = marks.items[order[i].item];
     sketcher->sorted.count = marks.count;
