@@ -77,9 +77,11 @@ tseek_status ts_perfetto_cut_piece(ts_reading *reading, uint64_t *offset, perfet
     pb_walk walk = walk_over_view(view);
     perfetto_frame_outcome outcome;
     tseek_text body = {0};
+    size_t packets = 0;
     do {
         outcome = perfetto_take_frame(&walk, &body);
-    } while (outcome == PERFETTO_WHOLE && walk.at < walk.end && body.size < LARGE_PACKET_BYTES);
+    } while (outcome == PERFETTO_WHOLE && walk.at < walk.end && body.size < LARGE_PACKET_BYTES &&
+             ++packets < PERFETTO_PIECE_PACKETS);
     if (walk.at == view.base)
         return cut_unusual_piece(reading, outcome, body.size, offset, piece);
     piece->packets = (pb_walk){view.base, walk.at, false};

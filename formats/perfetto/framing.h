@@ -34,6 +34,9 @@ typedef struct {
     const ts_warning *damage; /* NULL if there are packets */
 } perfetto_piece;
 
+/* A piece is parsed at once, so that none of that work holds up the turn. */
+enum { PERFETTO_PIECE_PACKETS = 4096 };
+
 /* Cuts the piece at *offset, and moves that on. Gives TSEEK_END at the end of the file. */
 tseek_status ts_perfetto_cut_piece(ts_reading *reading, uint64_t *offset, perfetto_piece *piece);
 

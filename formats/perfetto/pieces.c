@@ -10,7 +10,7 @@
 /* More is inflated only by the worker whose turn it is, so that one alone holds so much. */
 #define MOST_INFLATED_EARLY (4 * TS_MIB)
 
-enum { BATCH_PACKETS = PERFETTO_QUEUE_LENGTH, PIECES_PER_REPORT = 16 };
+enum { BATCH_PACKETS = PERFETTO_PIECE_PACKETS, PIECES_PER_REPORT = 16 };
 
 typedef struct {
     perfetto_scan *shared;
