@@ -163,9 +163,21 @@ static tseek_status record_cell(ts_catalog_writer *writer, uint32_t group, const
     return widen_frame(writer, key.callers, range, error);
 }
 
+/* Each list ends on a page of its own, which decoding has long since pushed out of the caches. */
+static void fetch_list_ends(const ts_catalog_writer *writer, const ts_tally *tally) {
+    for (size_t i = 0; i < tally->cells.count; i++) {
+        uint32_t name = tally->cells.items[i].key.name;
+        const ts_postings *list =
+            name < writer->names.count ? &writer->names.items[name].blocks : NULL;
+        if (list && list->count)
+            __builtin_prefetch(list->earlier + list->count, 1);
+    }
+}
+
 tseek_status ts_catalog_writer_add(ts_catalog_writer *writer, const ts_group *group,
                                    tseek_error *error) {
     writer->weight += group->weight;
+    fetch_list_ends(writer, &group->tally);
     for (size_t i = 0; i < group->tally.cells.count; i++)
         if (group->tally.cells.items[i].sums.count)
             TS_TRY(record_cell(writer, group->position, &group->tally.cells.items[i], error));
