@@ -4,26 +4,37 @@
 
 #include "engine/base/core.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The kernel refuses a mask with fewer bits than it has CPUs, and one cpu_set_t has only 1,024. */
 enum { MOST_CPUS = 65536 };
 
+/* Every run reads these files, and stdio would take a twentieth of a short one. The text is empty
+ * if the file cannot be read. */
+static char *read_text(const char *path, char *text, size_t room) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t size = file < 0 ? 0 : read(file, text, room - 1);
+    if (file >= 0)
+        close(file);
+    text[TS_MAX(size, 0)] = '\0';
+    return text;
+}
+
 /* The word of the file at `position`, counted from 0, as a number; 0 if there is no such number. */
 static long long read_number(const char *folder, const char *name, int position) {
-    char path[PATH_MAX + NAME_MAX], words[2][24] = {"", ""};
+    char path[PATH_MAX + NAME_MAX], text[64];
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return 0;
-    int count = fscanf(file, "%23s %23s", words[0], words[1]);
-    fclose(file);
-    return position < count ? strtoll(words[position], NULL, 10) : 0;
+    char *rest = read_text(path, text, sizeof text);
+    while (position--)
+        strsep(&rest, " ");
+    return rest ? strtoll(rest, NULL, 10) : 0;
 }
 
 /* With no limit, the quota is "max" in version 2 and -1 in version 1. */
@@ -63,21 +74,17 @@ static bool lists_cpu(char *controllers) {
 
 unsigned ts_cgroup_cores(const char *membership, const char *mount) {
     unsigned cores = TS_MAX_THREADS;
-    FILE *file = fopen(membership, "re");
-    if (!file)
-        return cores;
+    char text[4 * PATH_MAX], *lines = read_text(membership, text, sizeof text);
     /* A line is ID:CONTROLLERS:PATH, with no controllers in version 2. */
-    for (char line[PATH_MAX]; fgets(line, sizeof line, file);) {
-        char *rest = line;
+    for (char *rest; (rest = strsep(&lines, "\n"));) {
         strsep(&rest, ":");
-        char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
+        char *controllers = strsep(&rest, ":"), *group = rest;
         bool is_version_2 = group && !*controllers;
         if (is_version_2 || (group && lists_cpu(controllers))) {
             unsigned allowed = cores_along_path(mount, group, is_version_2);
             cores = TS_MIN(cores, allowed);
         }
     }
-    fclose(file);
     return cores;
 }
 
