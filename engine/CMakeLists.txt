@@ -1,10 +1,10 @@
 # libtraceseek: engine/, formats/ and index/, compiled once for both the static and shared library.
-set(TRACESEEK_MODULES liblz4 libxxhash zlib expat)
+set(TRACESEEK_MODULES liblz4 libxxhash zlib)
 pkg_check_modules(TRACESEEK_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${TRACESEEK_MODULES})
 # Index files hold XXH3 values, which changed from release to release until this one.
 pkg_check_modules(TRACESEEK_STABLE_HASH REQUIRED libxxhash>=0.8.0)
 # These are loaded when a question or a trace needs them, so only their headers are used.
-pkg_check_modules(TRACESEEK_ON_DEMAND REQUIRED libpcre2-32 libzstd libarchive libelf libdw)
+pkg_check_modules(TRACESEEK_ON_DEMAND REQUIRED libpcre2-32 libzstd libarchive libelf libdw expat)
 # The demangler comes only as a static library, which has no pkg-config file.
 find_library(TRACESEEK_LIBIBERTY iberty REQUIRED)
 

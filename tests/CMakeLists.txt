@@ -1,4 +1,4 @@
-pkg_check_modules(TRACESEEK_TEST_DEPS REQUIRED IMPORTED_TARGET criterion yajl)
+pkg_check_modules(TRACESEEK_TEST_DEPS REQUIRED IMPORTED_TARGET criterion yajl expat)
 
 # Without abort_on_error, Criterion passes a test that leaks. The others make allocations cheaper.
 set(sanitizer_options ASAN_OPTIONS=abort_on_error=1:quarantine_size_mb=32:malloc_context_size=8)

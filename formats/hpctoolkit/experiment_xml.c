@@ -6,12 +6,11 @@
 #include "formats/hpctoolkit/experiment_xml.h"
 
 #include "engine/base/array.h"
+#include "engine/base/libraries/libexpat.h"
 #include "engine/base/text.h"
 #include "engine/base/text/utf8.h"
 #include "formats/hpctoolkit/detect.h"
 #include "formats/hpctoolkit/frame_names.h"
-
-#include <expat.h>
 
 /* Expat takes lengths as int, and holds a whole tag in memory. */
 enum { PIECE_BYTES = 1 << 18, MAX_BYTES_BETWEEN_TAGS = 8 * TS_MAX_NAME_BYTES };
@@ -39,6 +38,7 @@ typedef struct {
 typedef struct {
     hpc_database *database;
     hpc_file file;
+    const ts_libexpat *expat;
     XML_Parser parser;
     tseek_status status;
     uint64_t start; /* of the XML in the file */
@@ -66,10 +66,13 @@ static int XMLCALL describe_encoding(void *context, const char *name, XML_Encodi
 }
 
 /* UTF-16 has no markup in single bytes, and expat reads it by its byte order mark. */
-static XML_Parser create_parser(ts_cursor head) {
-    XML_Parser parser = XML_ParserCreate(ts_is_utf16(ts_cursor_text(head)) ? NULL : "bytes");
+static XML_Parser create_parser(const ts_libexpat *expat, ts_cursor head) {
+    /* Through these, the fault tests reach expat's allocations too. */
+    static const XML_Memory_Handling_Suite memory = {malloc, realloc, free};
+    XML_Parser parser =
+        expat->ParserCreate_MM(ts_is_utf16(ts_cursor_text(head)) ? NULL : "bytes", &memory, NULL);
     if (parser)
-        XML_SetUnknownEncodingHandler(parser, describe_encoding, NULL);
+        expat->SetUnknownEncodingHandler(parser, describe_encoding, NULL);
     return parser;
 }
 
@@ -237,7 +240,7 @@ static tseek_status read_element(experiment *xml, const char *tag, const char **
 /* ---- Parsing ---- */
 
 static uint64_t position(const experiment *xml) {
-    return xml->start + (uint64_t)TS_MAX(XML_GetCurrentByteIndex(xml->parser), 0);
+    return xml->start + (uint64_t)TS_MAX(xml->expat->GetCurrentByteIndex(xml->parser), 0);
 }
 
 static void XMLCALL on_start(void *context, const char *tag, const char **attributes) {
@@ -245,7 +248,7 @@ static void XMLCALL on_start(void *context, const char *tag, const char **attrib
     xml->last_tag_at = position(xml);
     xml->status = read_element(xml, tag, attributes);
     if (xml->status != TSEEK_OK || xml->file.damaged)
-        XML_StopParser(xml->parser, XML_FALSE);
+        xml->expat->StopParser(xml->parser, XML_FALSE);
 }
 
 static void XMLCALL on_end(void *context, const char *tag) {
@@ -262,22 +265,23 @@ static void XMLCALL on_entity(void *context, const char *name, int is_parameter,
                               const char *public_id, const char *notation) {
     (void)name, (void)is_parameter, (void)value, (void)length;
     (void)base, (void)system_id, (void)public_id, (void)notation;
-    XML_StopParser(((experiment *)context)->parser, XML_FALSE);
+    const experiment *xml = context;
+    xml->expat->StopParser(xml->parser, XML_FALSE);
 }
 
 static tseek_status parse(experiment *xml) {
     hpc_file *file = &xml->file;
-    XML_SetUserData(xml->parser, xml);
-    XML_SetElementHandler(xml->parser, on_start, on_end);
-    XML_SetEntityDeclHandler(xml->parser, on_entity);
+    xml->expat->SetUserData(xml->parser, xml);
+    xml->expat->SetElementHandler(xml->parser, on_start, on_end);
+    xml->expat->SetEntityDeclHandler(xml->parser, on_entity);
     for (uint64_t at = xml->start; at <= file->size && hpc_intact(file); at += PIECE_BYTES) {
         ts_cursor piece;
         TS_TRY(ts_view(file->reading, file->slot, file->id, at, PIECE_BYTES, &piece));
         bool last = file->size - at < PIECE_BYTES;
-        bool parsed = XML_Parse(xml->parser, (const char *)piece.base, (int)piece.size, last) ==
-                      XML_STATUS_OK;
+        bool parsed = xml->expat->Parse(xml->parser, (const char *)piece.base, (int)piece.size,
+                                        last) == XML_STATUS_OK;
         TS_TRY(xml->status);
-        if (XML_GetErrorCode(xml->parser) == XML_ERROR_NO_MEMORY)
+        if (xml->expat->GetErrorCode(xml->parser) == XML_ERROR_NO_MEMORY)
             return ts_fail_memory(file->reading->error);
         ts_hpc_require(file, parsed, position(xml));
         ts_hpc_require(file, at <= xml->last_tag_at + MAX_BYTES_BETWEEN_TAGS, xml->last_tag_at);
@@ -294,13 +298,14 @@ tseek_status ts_hpc_read_experiment_xml(hpc_database *database) {
     if (xml.file.id != TS_NONE)
         TS_TRY(ts_view(database->reading, xml.file.slot, xml.file.id, 0, PIECE_BYTES, &head));
     xml.start = xml.last_tag_at = ts_hpc_xml_start(head);
-    xml.parser = create_parser(head);
+    TS_TRY(ts_libexpat_load(&xml.expat, database->reading->error));
+    xml.parser = create_parser(xml.expat, head);
     if (!xml.parser)
         return ts_fail_memory(database->reading->error);
     xml.procedures = make_table(database->scan);
     xml.sources = make_table(database->scan);
     tseek_status status = parse(&xml);
-    XML_ParserFree(xml.parser);
+    xml.expat->ParserFree(xml.parser);
     release_table(&xml.procedures);
     release_table(&xml.sources);
     free(xml.scopes.items);

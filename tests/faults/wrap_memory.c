@@ -2,7 +2,6 @@
 #include "tests/faults/inject.h"
 
 #include <errno.h>
-#include <expat.h>
 #include <fts.h>
 #include <locale.h>
 #include <pthread.h>
@@ -88,12 +87,7 @@ FAILING(pthread_create, THREAD, int, EAGAIN,
          void *argument),
         (thread, attributes, run, argument))
 
-/* The wrappers cannot see inside a shared library, but these two take an allocator. */
-
-WRAP(XML_ParserCreate, XML_Parser, (const XML_Char *encoding)) {
-    static const XML_Memory_Handling_Suite wrapped = {__wrap_malloc, __wrap_realloc, __wrap_free};
-    return XML_ParserCreate_MM(encoding, &wrapped, NULL);
-}
+/* The wrappers cannot see inside a shared library, but zlib takes an allocator. */
 
 static void *allocate_for_zlib(void *context, unsigned count, unsigned size) {
     (void)context;

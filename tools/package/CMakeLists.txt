@@ -60,7 +60,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded on demand, so dpkg-shlibdeps does not see them. ISA-L only makes gzip faster.
-set(on_demand libpcre2-32-0 libzstd1 "libarchive13 | libarchive13t64" "libelf1 | libelf1t64"
+set(on_demand libpcre2-32-0 libzstd1 libexpat1 "libarchive13 | libarchive13t64" "libelf1 | libelf1t64"
               "libdw1 | libdw1t64" "libmicrohttpd12 | libmicrohttpd12t64")
 list(JOIN on_demand ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libisal2)

@@ -15,7 +15,7 @@ ln -sft "$work/include" "/usr/include/$multiarch/asm" /usr/include/{asm-generic,
     /usr/include/{archive*,libelf,gelf,dwarf,lz4*,xxhash,zlib,zconf,zstd*,expat*,pcre2,popt,microhttpd}.h
 musl-gcc -c -D_GNU_SOURCE -o "$work/glibc_names.o" tests/tools/glibc_names.c
 archives=-DTRACESEEK_LIBIBERTY=/usr/lib/$multiarch/libiberty.a
-for module in liblz4 libxxhash zlib expat popt; do
+for module in liblz4 libxxhash zlib popt; do
     for library in $(pkg-config --libs-only-l "$module"); do
         ln -sf "/usr/lib/$multiarch/lib${library#-l}.a" "$work/"
         archives+=" -Dpkgcfg_lib_TRACESEEK_DEPS_${library#-l}=$work/lib${library#-l}.a"
