@@ -2,7 +2,7 @@
 #ifndef TS_ORDER_H
 #define TS_ORDER_H
 
-#include "engine/base/core.h"
+#include "engine/base/array.h"
 
 /* Stands for something larger: the first 128 bits of its key, and where it is. */
 typedef struct {
@@ -65,5 +65,22 @@ static inline void ts_heap_pop(ts_sort_entry *heap, size_t *count, ts_tie_break 
 /* Breaks ties by `item` itself. */
 int ts_compare_items(const void *context, size_t a, size_t b);
 #define TS_TIES_BY_ITEM ((ts_tie_break){ts_compare_items, NULL})
+
+/* The greatest entries so far, as a heap that has the least of them first. */
+typedef TS_ARRAY(ts_sort_entry) ts_greatest;
+
+/* Adds an entry, which takes the place of the least if there are `most` already. False if memory
+ * ran out. */
+static inline bool ts_greatest_add(ts_greatest *greatest, size_t most, ts_sort_entry entry) {
+    if (greatest->count == most) {
+        greatest->items[0] = entry;
+        ts_heap_sink(greatest->items, most, TS_TIES_BY_ITEM);
+        return true;
+    }
+    if (!TS_PUSH(greatest, entry))
+        return false;
+    ts_heap_rise(greatest->items, greatest->count, TS_TIES_BY_ITEM);
+    return true;
+}
 
 #endif

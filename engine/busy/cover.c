@@ -118,7 +118,7 @@ static TS_ALWAYS_INLINE stack *stack_of(uniter *own, const ts_batch *batch, size
 static TS_ALWAYS_INLINE tseek_status push_rows(uniter *own, const ts_batch *batch,
                                                ts_name_order *names, tseek_error *error) {
     const ts_selection *selection = own->names.selection;
-    int64_t from = selection->from, to = selection->last + (selection->last < INT64_MAX);
+    int64_t from = selection->from, to = ts_selection_end(selection);
     bool is_mixed = own->shared->request.parts & BY_EVENT || batch->columns & TS_HAS_TRACK;
     stack *only = is_mixed ? NULL : stack_of(own, batch, 0);
     const int64_t *starts = batch->start, *ends = batch->end;
@@ -255,7 +255,7 @@ tseek_status ts_cover(ts_cover_request request, ts_interval_runs **runs, tseek_e
     TS_ASSERT(request.plan->count == 1);
     const ts_selection *selection = request.plan->selections;
     unsigned workers = ts_sweep_workers(request.plan);
-    size_t budget = ts_share_of(request.plan->trace->settings.memory, TS_SHARE_COVER_PIECES);
+    size_t budget = ts_plan_share(request.plan, TS_SHARE_COVER_PIECES);
     TS_TRY(ts_interval_runs_open(selection, request.with_edges, workers, budget - budget / 8, runs,
                                  error));
     size_t bytes_each = 2 * (sizeof(stacked_interval) + sizeof(ts_busy_interval));

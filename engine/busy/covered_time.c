@@ -27,9 +27,9 @@ static tseek_status store_union(ts_covered_time *covered, const ts_plan *plan,
 tseek_status ts_covered_time_open(ts_covered_time *covered, ts_cover_request request,
                                   tseek_error *error) {
     const ts_plan *plan = request.plan;
-    size_t budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_COVER_PIECES);
-    *covered = (ts_covered_time){
-        .intervals = ts_store_make(plan->selections->recording->spill_folder, budget / 2)};
+    size_t budget = ts_plan_share(plan, TS_SHARE_COVER_PIECES);
+    *covered =
+        (ts_covered_time){.intervals = ts_store_make(ts_plan_spill_folder(plan), budget / 2)};
     ts_interval_runs *runs = NULL;
     tseek_status status = ts_cover(request, &runs, error);
     if (status >= 0)

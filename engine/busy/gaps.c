@@ -8,25 +8,9 @@
 typedef struct {
     ts_sorter *gaps;
     uint64_t count;
-    size_t most_kept;             /* 0 if the heap is not used */
-    TS_ARRAY(ts_sort_entry) best; /* with the worst first */
+    size_t most_kept; /* 0 if the heap is not used */
+    ts_greatest best;
 } gap_finder;
-
-static tseek_status is_among_best(gap_finder *finder, const ts_gap *gap, bool *is_among,
-                                  tseek_error *error) {
-    ts_sort_entry rank = {~gap->dur_last, ~gap->axis_key, ~gap->trace};
-    *is_among = true;
-    if (finder->best.count < finder->most_kept) {
-        if (!TS_PUSH(&finder->best, rank))
-            return ts_fail_memory(error);
-        ts_heap_rise(finder->best.items, finder->best.count, TS_TIES_BY_ITEM);
-    } else if (finder->most_kept &&
-               (*is_among = ts_sort_entry_before(finder->best.items, &rank, TS_TIES_BY_ITEM))) {
-        finder->best.items[0] = rank;
-        ts_heap_sink(finder->best.items, finder->best.count, TS_TIES_BY_ITEM);
-    }
-    return TSEEK_OK;
-}
 
 static tseek_status add_gap(gap_finder *finder, const ts_selection *selection, int64_t from,
                             int64_t to, uint32_t before, uint32_t after, tseek_error *error) {
@@ -39,9 +23,15 @@ static tseek_status add_gap(gap_finder *finder, const ts_selection *selection, i
                   .start = from,
                   .before = before,
                   .after = after};
-    bool is_among;
-    TS_TRY(is_among_best(finder, &gap, &is_among, error));
-    return is_among ? ts_sorter_add(finder->gaps, 0, &gap, error) : TSEEK_OK;
+    ts_sort_entry rank = {~gap.dur_last, ~gap.axis_key, ~gap.trace};
+    if (finder->most_kept) {
+        if (finder->best.count == finder->most_kept &&
+            !ts_sort_entry_before(finder->best.items, &rank, TS_TIES_BY_ITEM))
+            return TSEEK_OK;
+        if (!ts_greatest_add(&finder->best, finder->most_kept, rank))
+            return ts_fail_memory(error);
+    }
+    return ts_sorter_add(finder->gaps, 0, &gap, error);
 }
 
 static tseek_status add_gaps(gap_finder *finder, const ts_plan *part, ts_own_window window,
@@ -83,15 +73,14 @@ static tseek_status search_trace(gap_finder *finder, ts_busy_scope *scope, uint3
 tseek_status ts_find_gaps(ts_busy_scope *scope, uint64_t limit, ts_sorter **gaps, uint64_t *count,
                           tseek_error *error) {
     const ts_plan *plan = scope->plan;
-    size_t memory = plan->trace->settings.memory;
     size_t budget =
-        ts_share_of(memory, scope->second.count ? TS_SHARE_GAPS_ROWS : TS_SHARE_BUSY_ROWS);
+        ts_plan_share(plan, scope->second.count ? TS_SHARE_GAPS_ROWS : TS_SHARE_BUSY_ROWS);
     TS_TRY(ts_sorter_open((ts_sorter_shape){.record_size = sizeof(ts_gap),
                                             .key_words = 3,
                                             .budget = budget,
-                                            .folder = plan->selections->recording->spill_folder},
+                                            .folder = ts_plan_spill_folder(plan)},
                           gaps, error));
-    size_t room = ts_share_of(memory, TS_SHARE_BUSY_STEPS) / (2 * sizeof(ts_sort_entry));
+    size_t room = ts_plan_share(plan, TS_SHARE_BUSY_STEPS) / (2 * sizeof(ts_sort_entry));
     gap_finder finder = {.gaps = *gaps, .most_kept = limit <= room ? limit : 0};
     tseek_status status = TSEEK_OK;
     for (uint32_t trace = 0; trace < plan->count && status >= 0; trace++)

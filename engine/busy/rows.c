@@ -13,12 +13,12 @@ typedef struct {
 } row_maker;
 
 tseek_status ts_busy_rows_open(const ts_plan *plan, ts_sorter **rows, tseek_error *error) {
-    size_t budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_BUSY_ROWS);
+    size_t budget = ts_plan_share(plan, TS_SHARE_BUSY_ROWS);
     return ts_sorter_open((ts_sorter_shape){.record_size = sizeof(ts_busy_row),
                                             .key_words = 2,
                                             .has_text = true,
                                             .budget = budget,
-                                            .folder = plan->selections->recording->spill_folder},
+                                            .folder = ts_plan_spill_folder(plan)},
                           rows, error);
 }
 

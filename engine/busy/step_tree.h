@@ -7,8 +7,8 @@
 /* A zeroed one is empty. */
 typedef struct {
     TS_ARRAY(ts_step) steps;
-    TS_ARRAY(int64_t)
-    ends; /* a binary tree, laid out as a heap: the greatest end below each node */
+    /* A binary tree, laid out as a heap: the greatest end below each node. */
+    TS_ARRAY(int64_t) ends;
     size_t leaves;
 } ts_step_tree;
 

@@ -23,11 +23,11 @@ tseek_status ts_counter_ranking_open(ts_counter_ranking *ranking, const ts_plan 
         if (++ranking->figure == TS_COUNT_OF(figure_names))
             return ts_fail(error, TSEEK_E_USAGE,
                            "counters are sorted by rate, delta or max, not \"%s\"", query->sort);
-    size_t budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_COUNTERS_RANKING);
+    size_t budget = ts_plan_share(plan, TS_SHARE_COUNTERS_RANKING);
     return ts_sorter_open((ts_sorter_shape){.record_size = sizeof(ranked_row),
                                             .key_words = 2,
                                             .budget = budget,
-                                            .folder = plan->selections->recording->spill_folder},
+                                            .folder = ts_plan_spill_folder(plan)},
                           &ranking->sorter, error);
 }
 

@@ -22,8 +22,8 @@ typedef struct {
 tseek_status ts_totals_open(ts_totals *totals, const ts_counter_query *query, ts_sorter *rows,
                             tseek_error *error) {
     *totals = (ts_totals){.query = query, .rows = rows};
-    const char *folder = query->plan.selections->recording->spill_folder;
-    size_t budget = ts_share_of(query->plan.trace->settings.memory, TS_SHARE_COUNTERS_STATE_MAP);
+    const char *folder = ts_plan_spill_folder(&query->plan);
+    size_t budget = ts_plan_share(&query->plan, TS_SHARE_COUNTERS_STATE_MAP);
     TS_TRY(ts_state_map_open(&totals->series, sizeof(ts_counter_record), folder, budget, error));
     return ts_state_map_open(&totals->names, sizeof(name_state), folder, budget, error);
 }

@@ -53,8 +53,7 @@ tseek_status ts_comparison_add_run(ts_comparison *comparison, ts_side side, ts_t
                            .side = side,
                            .lacks_value = !row.has_measure};
         TS_TRY(ts_sorter_add_text(comparison->sides, 0, &record, row.key, error));
-        if (++comparison->rows_added[side] % TS_MAX_BLOCK_ROWS == 0)
-            TS_TRY(ts_plan_check_cancelled(plan, error));
+        TS_TRY(ts_plan_poll(plan, ++comparison->rows_added[side], error));
     }
     return status < 0 ? status : TSEEK_OK;
 }
@@ -106,8 +105,7 @@ static tseek_status join_rows(joining *join, tseek_error *error) {
         join->row.counts[part->side] += part->count;
         join->row.is_on[part->side] = true;
         join->row.lacks_values |= part->lacks_value;
-        if (taken % TS_MAX_BLOCK_ROWS == 0)
-            TS_TRY(ts_plan_check_cancelled(join->comparison->plan, error));
+        TS_TRY(ts_plan_poll(join->comparison->plan, taken, error));
     }
 }
 

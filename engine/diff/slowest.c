@@ -21,8 +21,7 @@ static tseek_status find_last_slow(ts_slowest *slowest, const ts_plan *plan, uin
         ts_step step;
         TS_TRY(ts_steps_read(&slowest->walk.spans, number, 1, &step, error));
         TS_TRY(ts_sorter_add(sorter, 0, &(ranked_step){~dur_of(step), number}, error));
-        if (number % TS_MAX_BLOCK_ROWS == 0)
-            TS_TRY(ts_plan_check_cancelled(plan, error));
+        TS_TRY(ts_plan_poll(plan, number, error));
     }
     for (; slow; slow--) {
         const void *next;

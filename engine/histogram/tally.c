@@ -175,16 +175,15 @@ static tseek_status sweep(const ts_plan *plan, tallying *shared, ts_duration_tal
 tseek_status ts_tally_durations(const ts_plan *plan, uint64_t width, ts_duration_tally *tally,
                                 tseek_error *error) {
     unsigned workers = ts_sweep_workers(plan);
-    size_t memory = plan->trace->settings.memory;
     *tally = (ts_duration_tally){.range.least_above_zero = UINT64_MAX};
     TS_TRY(
         ts_sorter_open((ts_sorter_shape){.record_size = sizeof(ts_bucket),
                                          .key_words = 1,
                                          .writers = workers,
-                                         .budget = ts_share_of(memory, TS_SHARE_HISTOGRAM_SORTER),
-                                         .folder = plan->selections->recording->spill_folder},
+                                         .budget = ts_plan_share(plan, TS_SHARE_HISTOGRAM_SORTER),
+                                         .folder = ts_plan_spill_folder(plan)},
                        &tally->buckets, error));
-    size_t table_bytes = ts_share_of(memory, TS_SHARE_HISTOGRAM_TABLES) / workers;
+    size_t table_bytes = ts_plan_share(plan, TS_SHARE_HISTOGRAM_TABLES) / workers;
     tallying shared = {.width = width,
                        .most_equal = table_bytes / (3 * sizeof(bucket_sums)),
                        .buckets = tally->buckets,

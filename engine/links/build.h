@@ -104,11 +104,4 @@ tseek_status ts_links_add_row(ts_links_build *build, ts_link_table table, unsign
                               uint64_t block, const void *row, tseek_error *error);
 tseek_status ts_links_store_table(ts_links_build *build, ts_link_table table, tseek_error *error);
 
-/* For a loop over a sorter's records, of which `taken` have come: now and then it lets the user
- * cancel. */
-static inline tseek_status ts_links_check_cancelled(const ts_links_build *build, uint64_t taken,
-                                                    tseek_error *error) {
-    return taken % TS_MAX_BLOCK_ROWS ? TSEEK_OK : ts_plan_check_cancelled(&build->plan, error);
-}
-
 #endif

@@ -77,7 +77,7 @@ static tseek_status take_ends(flow_join *join) {
     tseek_status status;
     for (uint64_t taken = 0;
          !(status = ts_sorter_next(join->build->flow_ends, &next, NULL, join->error)); taken++) {
-        TS_TRY(ts_links_check_cancelled(join->build, taken, join->error));
+        TS_TRY(ts_plan_poll(&join->build->plan, taken, join->error));
         TS_TRY(take_end(join, next));
     }
     TS_TRY(status);

@@ -113,7 +113,7 @@ static tseek_status join_ends(launch_join *join) {
     for (uint64_t taken = 0;
          !(status = ts_sorter_next(join->build->launch_ends, &next, NULL, join->error)); taken++) {
         const ts_launch_end *end = next;
-        TS_TRY(ts_links_check_cancelled(join->build, taken, join->error));
+        TS_TRY(ts_plan_poll(&join->build->plan, taken, join->error));
         if (!ts_same_key(end->key, join->first.key))
             finish_key(join);
         if (!end->is_work)
@@ -154,7 +154,7 @@ static tseek_status part_ranks(launch_join *join) {
     for (uint64_t taken = 0; !(status = ts_sorter_next(join->set_aside, &next, NULL, join->error));
          taken++) {
         const ts_launch_end *end = &((const placed_end *)next)->end;
-        TS_TRY(ts_links_check_cancelled(join->build, taken, join->error));
+        TS_TRY(ts_plan_poll(&join->build->plan, taken, join->error));
         if (!ts_same_key(end->key, key)) {
             TS_TRY(assign_held_work(join, before, NULL));
             before = NULL;

@@ -111,7 +111,7 @@ static tseek_status store_rows(table_writer *out, tseek_error *error) {
     for (uint64_t taken = 0;
          !(status = ts_sorter_next(build->tables[out->table], &next, NULL, error)); taken++) {
         const uint64_t *block = next, *row = block + 1;
-        TS_TRY(ts_links_check_cancelled(build, taken, error));
+        TS_TRY(ts_plan_poll(&build->plan, taken, error));
         if (*block >= out->blocks_begun)
             TS_TRY(begin_block(out, *block, error));
         if (out->table == TS_WORK_ROWS)

@@ -12,7 +12,7 @@
 
 /* Inflating starts from points that lie a MiB apart. */
 enum { MAPPED_PAGE_BITS = 16, PACKED_PAGE_BITS = 20 };
-enum { HAUL_GROWTH = 32, ROWS_PER_CHECK = 4096 };
+enum { HAUL_GROWTH = 32 };
 
 typedef struct {
     uint64_t trace, place; /* the key */
@@ -113,8 +113,7 @@ static tseek_status sort_by_place(ts_args_ahead *ahead, tseek_error *error) {
         tseek_status status = take_row(ahead, &placed.row, error);
         if (status != TSEEK_OK)
             return status;
-        if (ahead->rows_taken % ROWS_PER_CHECK == 0)
-            TS_TRY(ts_plan_check_cancelled(ahead->sweep.plan, error));
+        TS_TRY(ts_plan_poll(ahead->sweep.plan, ahead->rows_taken, error));
         placed.trace = placed.row.listed.where >> TS_WHERE_SELECTION;
         placed.place = placed.row.listed.event.place;
         TS_TRY(ts_sorter_add(ahead->by_place, 0, &placed, error));

@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct {
-    TS_ARRAY(ts_sort_entry) longest; /* a heap of ranks, with the last in order first */
+    ts_greatest longest; /* a heap of ranks, with the last in order first */
 } gatherer;
 
 typedef struct {
@@ -41,14 +41,8 @@ static bool comes_too_late(const gathering *state, const gatherer *own, ts_sort_
 /* For an event that does not come too late. */
 static tseek_status raise_bar(gathering *state, gatherer *own, ts_sort_entry rank,
                               tseek_error *error) {
-    if (own->longest.count < state->limit) {
-        if (!TS_PUSH(&own->longest, rank))
-            return ts_fail_memory(error);
-        ts_heap_rise(own->longest.items, own->longest.count, TS_TIES_BY_ITEM);
-    } else {
-        own->longest.items[0] = rank;
-        ts_heap_sink(own->longest.items, own->longest.count, TS_TIES_BY_ITEM);
-    }
+    if (!ts_greatest_add(&own->longest, state->limit, rank))
+        return ts_fail_memory(error);
     /* Any worker's bar is a true one, so it does no harm if a lower one wins a race. */
     if (own->longest.count == state->limit && (int64_t)own->longest.items->major > state->bar)
         state->bar = (int64_t)own->longest.items->major;

@@ -6,8 +6,6 @@
 #include "engine/planner/ids.h"
 #include "engine/trace/ids.h"
 
-enum { MEMBERS_BETWEEN_POLLS = 4096 };
-
 typedef struct {
     const ts_plan *plan;
     ts_links *links;
@@ -33,8 +31,7 @@ static tseek_status add_group(link_search *search, ts_link_table table, uint64_t
     tseek_status status;
     for (uint64_t taken = 0; !(status = ts_link_group_next(&group, &event, search->error));
          taken++) {
-        if (taken % MEMBERS_BETWEEN_POLLS == 0)
-            TS_TRY(ts_plan_check_cancelled(search->plan, search->error));
+        TS_TRY(ts_plan_poll(search->plan, taken, search->error));
         if (event.id != search->id && !TS_PUSH(&search->others, event.id))
             return ts_fail_memory(search->error);
     }

@@ -211,6 +211,11 @@ static inline uint32_t ts_plan_traces_selected(const ts_plan *plan) {
     return count;
 }
 
+/* The nanosecond after the window, unless no number is left for that. */
+static inline int64_t ts_selection_end(const ts_selection *selection) {
+    return selection->last + (selection->last < INT64_MAX);
+}
+
 /* In bytes. */
 static inline size_t ts_plan_share(const ts_plan *plan, ts_share share) {
     return ts_share_of(plan->trace->settings.memory, share);
@@ -227,6 +232,11 @@ static inline bool ts_plan_is_cancelled(const ts_plan *plan) {
 
 static inline tseek_status ts_plan_check_cancelled(const ts_plan *plan, tseek_error *error) {
     return ts_plan_is_cancelled(plan) ? ts_fail_cancelled(error) : TSEEK_OK;
+}
+
+/* The same, but only now and then, for a loop that has been through `done` cheap rows. */
+static inline tseek_status ts_plan_poll(const ts_plan *plan, uint64_t done, tseek_error *error) {
+    return (done + 1) % 1024 ? TSEEK_OK : ts_plan_check_cancelled(plan, error);
 }
 
 /* As ts_decode_indexed(), and counts that as the plan's work. Fails if the query is cancelled. */

@@ -53,7 +53,7 @@ static tseek_status open_sorters(ts_accumulators *sums, const ts_accumulator *fi
     ts_sorter_shape shape = {.has_text = true,
                              .writers = sums->count,
                              .budget = budget / 8,
-                             .folder = sums->plan->selections->recording->spill_folder};
+                             .folder = ts_plan_spill_folder(sums->plan)};
     if (sums->grouping->has_across) {
         TS_TRY(ts_sorter_open(shape, &sums->members, error));
         budget -= shape.budget;
@@ -133,20 +133,15 @@ static tseek_status flush_duration(ts_accumulators *sums, ts_accumulator *own,
     return end_partial_sum(sums, own, &partial, error);
 }
 
-static tseek_status poll_cancelled(const ts_accumulators *sums, size_t done, tseek_error *error) {
-    return (done + 1) % TS_TOP_ROWS_BETWEEN_POLLS ? TSEEK_OK
-                                                  : ts_plan_check_cancelled(sums->plan, error);
-}
-
 static tseek_status flush_rows(ts_accumulators *sums, ts_accumulator *own, tseek_error *error) {
     if (own->table.rows.count)
         TS_TRY(prepare_to_flush(sums, own, error));
     for (size_t i = 0; i < own->durations.count; i++) {
-        TS_TRY(poll_cancelled(sums, i, error));
+        TS_TRY(ts_plan_poll(sums->plan, i, error));
         TS_TRY(flush_duration(sums, own, &own->durations.items[i], error));
     }
     for (uint32_t row = 0; row < own->table.rows.count; row++) {
-        TS_TRY(poll_cancelled(sums, row, error));
+        TS_TRY(ts_plan_poll(sums->plan, row, error));
         TS_TRY(flush_row(sums, own, row, error));
     }
     TS_TABLE_RELEASE(&own->durations);
@@ -203,7 +198,7 @@ static tseek_status credit_frames(ts_accumulator *own, const ts_stack_entry *sam
 
 static tseek_status credit_samples(ts_accumulators *sums, ts_accumulator *own, tseek_error *error) {
     for (size_t i = 0; i < own->stacks.count; i++) {
-        TS_TRY(poll_cancelled(sums, i, error));
+        TS_TRY(ts_plan_poll(sums->plan, i, error));
         if (own->stacks_credited == UINT32_MAX) {
             TS_TRY(flush_rows(sums, own, error));
             own->stacks_credited = 0;

@@ -45,8 +45,7 @@ static tseek_status add_rows(ts_row_table *table, const ts_name_ranks *ranks, ts
         read_row(table, i, order, &row);
         if (!ts_sorted_rows_may_give(order, &row))
             continue;
-        if (++added % TS_TOP_ROWS_BETWEEN_POLLS == 0)
-            TS_TRY(ts_plan_check_cancelled(table->filter.plan, error));
+        TS_TRY(ts_plan_poll(table->filter.plan, ++added, error));
         key->size = 0;
         TS_TRY(ts_spell_row(table, ranks, i, key, error));
         TS_TRY(ts_sorted_rows_add(order, &row, ts_buffer_text(key), error));
@@ -153,8 +152,7 @@ static tseek_status add_up(const ts_accumulators *sums, group *open, tseek_error
         tseek_status status = ts_sorter_next(sums->partial_sums, &record, &text, error);
         if (status != TSEEK_OK)
             return status == TSEEK_END && open->key.size ? close_group(open, error) : status;
-        if (taken % TS_TOP_ROWS_BETWEEN_POLLS == 0)
-            TS_TRY(ts_plan_check_cancelled(sums->plan, error));
+        TS_TRY(ts_plan_poll(sums->plan, taken, error));
         ts_partial_sum partial;
         memcpy(&partial, record, sizeof partial);
         TS_TRY(add_partial_sum(open, &partial, text, error));

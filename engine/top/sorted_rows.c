@@ -78,15 +78,9 @@ tseek_status ts_sorted_rows_count(ts_sorted_rows *order, const ts_finished_row *
     if (!order->prunes)
         return TSEEK_OK;
     ts_sort_entry entry = {.major = ~row->place};
-    if (order->best.count < order->limit) {
-        if (!TS_PUSH(&order->best, entry))
-            return ts_fail_memory(error);
-        ts_heap_rise(order->best.items, order->best.count, TS_TIES_BY_ITEM);
-    } else if (entry.major > order->best.items->major) {
-        *order->best.items = entry;
-        ts_heap_sink(order->best.items, order->best.count, TS_TIES_BY_ITEM);
-    }
-    return TSEEK_OK;
+    if (order->best.count == order->limit && entry.major <= order->best.items->major)
+        return TSEEK_OK;
+    return ts_greatest_add(&order->best, order->limit, entry) ? TSEEK_OK : ts_fail_memory(error);
 }
 
 static bool has_wide_measure(const ts_finished_row *row) {

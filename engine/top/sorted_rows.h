@@ -36,7 +36,7 @@ typedef struct {
     ts_sorter *sorter;
     size_t record_size;
     bool prunes;
-    TS_ARRAY(ts_sort_entry) best; /* a heap, with the worst of them first */
+    ts_greatest best;
     ts_top_totals totals;
     ts_buffer text;
     ts_row_taker *take; /* if not NULL, it gets the rows as they come, and none is kept */

@@ -120,17 +120,13 @@ tseek_status ts_top_member(ts_top *top, uint32_t number, tseek_text *key, tseek_
     return ts_dictionary_text(&top->members, number, key, error);
 }
 
-static const char *spill_folder(const ts_top *top) {
-    return top->plan.selections->recording->spill_folder;
-}
-
 static tseek_status open_order(const ts_top *top, ts_sorted_rows *order, bool has_percentiles,
                                tseek_error *error) {
     *order = (ts_sorted_rows){.ordering = &top->ordering,
                               .limit = top->rows_left,
                               .has_spread = top->grouping.has_across,
                               .has_percentiles = has_percentiles};
-    return ts_sorted_rows_open(order, spill_folder(top),
+    return ts_sorted_rows_open(order, ts_plan_spill_folder(&top->plan),
                                ts_share_of(top->memory, TS_SHARE_TOP_ROWS), error);
 }
 
@@ -154,8 +150,8 @@ static tseek_status make_rows(ts_top *top, ts_accumulators *sums, bool with_dura
     if (!sums->has_flushed)
         return TSEEK_OK;
     if (has_across) {
-        top->members =
-            ts_dictionary_make(spill_folder(top), ts_share_of(top->memory, TS_SHARE_TOP_MEMBERS));
+        top->members = ts_dictionary_make(ts_plan_spill_folder(&top->plan),
+                                          ts_share_of(top->memory, TS_SHARE_TOP_MEMBERS));
         TS_TRY(ts_members_read(&top->members, sums->members, error));
     }
     top->rows.take = top->taker.take_row;
@@ -227,8 +223,8 @@ tseek_status ts_top_next(ts_top *top, ts_top_row *row, tseek_error *error) {
         top->rows_left ? ts_sorted_rows_next(&top->rows, &found, &row->key, error) : TSEEK_END;
     if (status != TSEEK_OK)
         return status;
-    if (--top->rows_left % TS_TOP_ROWS_BETWEEN_POLLS == 0 && top->rows_left)
-        TS_TRY(ts_plan_check_cancelled(&top->plan, error));
+    top->rows_left--;
+    TS_TRY(ts_plan_poll(&top->plan, top->rows_left, error));
     for (ts_figure figure = 0; figure < TS_FIGURES; figure++)
         row->figures[figure] = ts_figure_of(found, figure);
     row->has_mean = ts_has_mean(found);
