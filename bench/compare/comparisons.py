@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .aggregation import aggregation
 from .busy_time import busy
-from .cliffs import cliffs
+from .cliffs import cliffs, small_cliffs
 from .first_look import first_look
 from .indexing import (
     MIB,
@@ -164,6 +164,7 @@ GROUPS: dict[str, Callable[[Workbench], Iterator[Line]]] = {
         metadata,
         perfetto,
         perf,
+        small_cliffs,
         cliffs,
         large,
         released,

@@ -48,6 +48,19 @@ RECIPES = {
     "tenth-chrome.pftrace": "perfetto_chrome --events 4800k",
     "android.pftrace": "perfetto_android --events 21M",
     "tenth-android.pftrace": "perfetto_android --events 2100k",
+    "small-threads.json": "threads --events 128k",
+    "small-shuffled.json": "shuffled --events 100k",
+    "small-lost-ends.json": "lost_ends --events 140k",
+    "small-ranks": "ranks --events 50k",
+    "small-easy.prof": "easy --events 200k",
+    "small-mixed.prof": "easy_mixed --events 200k",
+    "small-hpctoolkit": "hpctoolkit --events 200k --tracks 40",
+    "small-symbian.dat": "symbian_gfc --events 200k",
+    "small-prox.stats": "prox --events 200k",
+    "small-kineto.json": "kineto --events 100k",
+    "small-perf.data": "perf --events 100k",
+    "small-chrome.pftrace": "perfetto_chrome --events 200k",
+    "small-android.pftrace": "perfetto_android --events 200k",
 }
 COMPRESSORS = {".gz": "gzip", ".zst": "zstd"}
 
