@@ -279,6 +279,15 @@ TS_AVX2 static void keep_by_time_avx2(const ts_filter *filter, const ts_batch *b
     keep_by_time(filter, batch, total, keep);
 }
 
+/* A pass for each unwanted kind is made of vectors, which one shift for each row would not be. */
+static void keep_by_kind(unsigned wanted, const uint8_t *kinds, size_t total,
+                         uint8_t *restrict keep) {
+    for (unsigned kind = 0; total && kind < TS_KINDS; kind++)
+        if (!(wanted >> kind & 1) && memchr(kinds, (int)kind, total))
+            for (size_t row = 0; row < total; row++)
+                keep[row] &= kinds[row] != (uint8_t)kind;
+}
+
 static TS_ALWAYS_INLINE tseek_status keep_by_name(ts_filter *filter, ts_match_cache *matches,
                                                   name_test *test, const uint32_t *names,
                                                   size_t total, uint8_t *keep) {
@@ -422,9 +431,7 @@ tseek_status ts_filter_batch(ts_filter *filter, uint32_t block, ts_batch *batch,
     if (filter->idle)
         for (size_t row = 0; row < total; row++)
             keep[row] &= !filter->is_idle.items[row];
-    if (plan->kinds != TS_ALL_KINDS)
-        for (size_t row = 0; row < total; row++)
-            keep[row] &= plan->kinds >> batch->kind[row];
+    keep_by_kind(plan->kinds, batch->kind, total, keep);
     if (plan->filters & TS_FILTER_MAX_DUR)
         for (size_t row = 0; row < total; row++)
             keep[row] &= batch->end[row] - batch->start[row] <= plan->max_dur;
