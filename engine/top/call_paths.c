@@ -85,7 +85,7 @@ tseek_status ts_call_path_of(ts_call_paths *paths, tseek_text key, tseek_error *
     ts_cursor parts = ts_cursor_over(key);
     size_t first_frame = 0; /* a launcher is a caller, but a track or an arg is a heading */
     paths->path.count = 0;
-    for (size_t i = 0; i < grouping->parts.count; i++) {
+    for (size_t i = 0; i < grouping->parts.count && ts_cursor_left(&parts); i++) {
         ts_part_kind kind = grouping->parts.items[i].kind;
         TS_TRY(add_part(paths, kind, &parts, error));
         if (kind != TS_PART_STACK && kind != TS_PART_LAUNCHER && kind != TS_PART_LAUNCHER_STACK)

@@ -6,7 +6,7 @@
  * parent to be left too. The waiting nodes share no time, so there are at most 1 / min_share of
  * them. They go to a store side by side, from where the tree is read from the root down.
  *
- * Where the stacks fit in memory and have no other keys above them, their trie is walked instead,
+ * Where the stacks fit in memory and have no launchers above them, their trie is walked instead,
  * and no path is spelled or sorted. */
 #include "engine/top/call_tree.h"
 
@@ -14,6 +14,7 @@
 #include "engine/base/text/bytes.h"
 #include "engine/query/progress.h"
 #include "engine/top/call_paths.h"
+#include "engine/top/spelling.h"
 #include "engine/top/stack_walk.h"
 
 #include <math.h>
@@ -40,7 +41,8 @@ struct ts_call_tree {
     double min_share;
     ts_int128 least_total;
     ts_call_paths paths;
-    const ts_selection *selection; /* whose table is being walked */
+    ts_row_table *table; /* while its trie is walked */
+    bool has_walked_trie;
     ts_sorter *sorted;
     ts_buffer path;
     uint64_t path_count;
@@ -286,33 +288,52 @@ static tseek_status enter_branch(void *context, uint32_t name, ts_int128 time, t
     return enter_node(context, name, time, error);
 }
 
-/* Only a node that is kept has its name read. */
+static size_t count_headings(const ts_call_tree *tree) {
+    return tree->paths.grouping->parts.count - 1;
+}
+
+static tseek_status name_heading(void *context, uint32_t row, size_t part, uint32_t *name,
+                                 tseek_error *error) {
+    ts_call_tree *tree = context;
+    tree->path.size = 0;
+    TS_TRY(ts_spell_parts(tree->table, tree->paths.ranks, row, part + 1, &tree->path, error));
+    TS_TRY(ts_call_path_of(&tree->paths, ts_buffer_text(&tree->path), error));
+    *name = tree->paths.path.items[part];
+    return TSEEK_OK;
+}
+
+/* Only a frame that is kept has its name read. */
 static tseek_status leave_branch(void *context, tseek_error *error) {
     ts_call_tree *tree = context;
     ts_call_node *node = &tree->open.items[tree->open.count - 1];
-    if (node->total >= tree->least_total) {
+    if (node->total >= tree->least_total && node->depth > count_headings(tree)) {
         tseek_text name;
-        TS_TRY(ts_selection_name(tree->selection, node->name, &name, error));
+        TS_TRY(ts_selection_name(tree->table->filter.selection, node->name, &name, error));
         TS_TRY(ts_dictionary_add(&tree->paths.names, name.size ? name : ts_text_of(""), &node->name,
                                  error));
     }
     return leave_node(tree, error);
 }
 
-static tseek_status walk_table(void *context, const ts_row_table *table, ts_top_totals *totals,
+static tseek_status walk_table(void *context, ts_row_table *table, ts_top_totals *totals,
                                tseek_error *error) {
     ts_call_tree *tree = context;
     size_t room = ts_share_of(tree->plan->trace->settings.memory, TS_SHARE_TOP_ACCUMULATORS);
-    if (table->grouping->parts.count > 1 || !table->rows.count ||
-        ts_row_table_size(table) + ts_stack_walk_size(table) > room)
+    ts_stack_walker walker = {.context = tree,
+                              .enter = enter_branch,
+                              .leave = leave_branch,
+                              .name_heading = name_heading,
+                              .headings = count_headings(tree),
+                              .is_bottom_up = tree->paths.is_bottom_up};
+    if (table->grouping->kinds & TS_LAUNCHER_PARTS || !table->rows.count ||
+        ts_row_table_size(table) + ts_stack_walk_size(table, &walker) > room)
         return TSEEK_END;
     *totals = (ts_top_totals){.rows = table->rows.count, .self = ts_self_time_of_stacks(table)};
-    tree->selection = table->filter.selection;
-    tree->least_total = TS_MAX(least_total(totals->self, tree->min_share), 1);
+    tree->table = table;
+    tree->has_walked_trie = true;
+    walker.least_total = tree->least_total = TS_MAX(least_total(totals->self, tree->min_share), 1);
     TS_TRY(enter_node(tree, TS_NONE, 0, error));
-    ts_stack_walker walker = {tree, enter_branch, leave_branch, tree->least_total,
-                              tree->paths.is_bottom_up};
-    TS_TRY(ts_walk_stacks(table, walker, error));
+    TS_TRY(ts_walk_stacks(table, &walker, error));
     return leave_root(tree, error);
 }
 
@@ -322,7 +343,7 @@ static tseek_status build(ts_call_tree *tree, tseek_error *error) {
     TS_TRY(ts_top_run(tree->top, tree->plan, 0, error));
     TS_TRY(ts_top_add_notes(tree->top, error));
     ts_top_totals totals = ts_top_totals_of(tree->top);
-    if (!totals.rows || tree->selection)
+    if (!totals.rows || tree->has_walked_trie)
         return TSEEK_OK;
     tree->least_total = least_total(totals.self, tree->min_share);
     ts_progress progress;

@@ -81,8 +81,8 @@ static void copy_text(ts_cursor *from, ts_buffer *key) {
     ts_put(key, from->base + first, from->pos - first);
 }
 
-tseek_status ts_spell_row(ts_row_table *table, const ts_name_ranks *ranks, uint32_t row,
-                          ts_buffer *key, tseek_error *error) {
+tseek_status ts_spell_parts(ts_row_table *table, const ts_name_ranks *ranks, uint32_t row,
+                          size_t parts, ts_buffer *key, tseek_error *error) {
     const ts_grouping *grouping = table->grouping;
     ts_row_key ids = table->rows.items[row].key;
     ts_cursor values = {0};
@@ -92,7 +92,7 @@ tseek_status ts_spell_row(ts_row_table *table, const ts_name_ranks *ranks, uint3
         values = ts_cursor_over(text);
         ids.cat = (uint32_t)ts_key_take_number(&values);
     }
-    for (size_t i = 0; i < grouping->parts.count; i++) {
+    for (size_t i = 0; i < parts; i++) {
         switch (grouping->parts.items[i].kind) {
         case TS_PART_NAME:
             TS_TRY(put_name(table, ids.name, false, key, error));
@@ -126,6 +126,11 @@ tseek_status ts_spell_row(ts_row_table *table, const ts_name_ranks *ranks, uint3
         }
     }
     return ts_buffer_status(key, error);
+}
+
+tseek_status ts_spell_row(ts_row_table *table, const ts_name_ranks *ranks, uint32_t row,
+                          ts_buffer *key, tseek_error *error) {
+    return ts_spell_parts(table, ranks, row, table->grouping->parts.count, key, error);
 }
 
 tseek_status ts_spell_member(const ts_row_table *table, uint32_t row, ts_buffer *key,

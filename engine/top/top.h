@@ -38,7 +38,7 @@ typedef struct {
     void *context;
     /* Is offered the table that has all the sums of a run, if one has. It either sets the totals,
      * and then there are no rows, or gives TSEEK_END, and then the rows come from ts_top_next(). */
-    tseek_status (*take_table)(void *context, const ts_row_table *table, ts_top_totals *totals,
+    tseek_status (*take_table)(void *context, ts_row_table *table, ts_top_totals *totals,
                                tseek_error *error);
     ts_row_taker *take_row; /* gets the rows of any other run, while that goes on */
 } ts_top_taker;
