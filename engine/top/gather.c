@@ -21,6 +21,7 @@ typedef struct {
     ts_block_loader *loader;
     ts_row_finder finder;
     ts_ancestry ancestry;
+    TS_ARRAY(int64_t) children; /* for each row of the batch: the time of its children there */
     ts_sums unfinished;
     char apart[64]; /* keeps threads off each other's cache lines */
 } gatherer;
@@ -202,10 +203,17 @@ static tseek_status add_samples_of_block(gatherer *own) {
     return TSEEK_OK;
 }
 
+static TS_ALWAYS_INLINE void add_span(ts_row_sums *sums, int64_t time, uint8_t marks) {
+    ts_add_wide(&sums->all.sum, (uint64_t)time);
+    sums->all.count++;
+    sums->all.longest = TS_MAX(sums->all.longest, time);
+    if (TS_UNLIKELY(marks & TS_HAS_LIKE_ANCESTOR))
+        ts_add_wide(&sums->nested, time);
+}
+
 /* Adds each span to its own row, and its time to its parent's. What is not selected goes to the
- * sums at `no_row`, which nobody reads. `is_plain` says that no span is unfinished, followed or cut
- * off. */
-static TS_ALWAYS_INLINE void add_spans(gatherer *own, bool is_plain) {
+ * sums at `no_row`, which nobody reads. */
+static void add_spans(gatherer *own) {
     const ts_filter *filter = &own->loader->filter;
     const ts_batch batch = own->loader->decoder.batch;
     const ts_selection window = {.from = filter->selection->from, .last = filter->selection->last};
@@ -213,37 +221,66 @@ static TS_ALWAYS_INLINE void add_spans(gatherer *own, bool is_plain) {
     const uint8_t *marks = own->ancestry.marks.items;
     uint64_t frames = own->sums->table.grouping->frames;
     ts_row_sums *sums = own->sums->table.sums.items;
-    sums[no_row] = (ts_row_sums){0};
     for (size_t row = 0; row < batch.count; row++) {
-        __builtin_prefetch(&sums[rows[TS_MIN(row + PREFETCH_DISTANCE, batch.count - 1)]].all.count);
         __builtin_prefetch(&sums[rows[TS_MIN(row + PREFETCH_DISTANCE, batch.count - 1)]]);
         int64_t whole = batch.end[row] - batch.start[row];
         int64_t inside = clipped(&window, batch.start[row], batch.end[row]);
-        int64_t time = !is_plain && ts_filter_followed(filter, row) ? whole : inside;
-        ts_row_sums *of_row = &sums[rows[row]];
-        ts_add_wide(&of_row->all.sum, time);
-        of_row->all.count++;
-        of_row->all.longest = TS_MAX(of_row->all.longest, time);
-        ts_add_wide(&of_row->nested, time & -(int64_t) !!(marks[row] & TS_HAS_LIKE_ANCESTOR));
-        if (!is_plain && rows[row] != no_row && ts_batch_is_unfinished(&batch, row))
+        int64_t time = ts_filter_followed(filter, row) ? whole : inside;
+        add_span(&sums[rows[row]], time, marks[row]);
+        if (rows[row] != no_row && ts_batch_is_unfinished(&batch, row))
             ts_sums_add(&own->unfinished, &(ts_sums){.sum = time, .count = 1, .longest = time});
 
         uint32_t parent = ts_batch_parent(&batch, row);
         if (parent == TS_NONE || batch.kind[row] != TS_SPAN ||
-            (!is_plain && frames && batch.depth[row] >= frames))
+            (frames && batch.depth[row] >= frames))
             continue;
-        time = !is_plain && ts_filter_followed(filter, parent) ? whole : inside;
+        time = ts_filter_followed(filter, parent) ? whole : inside;
         ts_add_wide(&sums[rows[parent]].all.children, time);
-        if (!is_plain && rows[parent] != no_row && ts_batch_is_unfinished(&batch, parent))
+        if (rows[parent] != no_row && ts_batch_is_unfinished(&batch, parent))
             own->unfinished.children += time;
     }
 }
 
-static tseek_status add_block(const gathering *state, gatherer *own, uint32_t block) {
+/* Whether no span of a block is clipped, unfinished, followed or cut off, and all of them together
+ * last less than 2^63 ns. */
+static bool has_plain_spans(const gatherer *own, const ts_node *block) {
+    const ts_filter *filter = &own->loader->filter;
+    const ts_batch *batch = &own->loader->decoder.batch;
+    uint64_t length = (uint64_t)block->extent.end - (uint64_t)block->extent.start;
+    return batch->columns & TS_HAS_TREE && !(batch->columns & TS_HAS_SPAN_TRAITS) &&
+           !filter->followed.count && !own->sums->table.grouping->frames &&
+           ts_selection_holds(filter->selection, block) && length <= INT64_MAX / batch->count;
+}
+
+/* The same as add_spans(), for those. The children's times are first added up within the batch, so
+ * that a span visits only its own row of a table that may be far larger than the cache. */
+static void add_plain_spans(gatherer *own) {
+    const ts_batch batch = own->loader->decoder.batch;
+    const uint32_t *rows = own->finder.rows.items;
+    const uint8_t *marks = own->ancestry.marks.items;
+    ts_row_sums *sums = own->sums->table.sums.items;
+    size_t total = batch.count + batch.ancestors;
+    /* The last is for the spans that have no parent. */
+    int64_t *children = memset(own->children.items, 0, (total + 1) * sizeof *children);
+    for (size_t row = 0; row < batch.count; row++) {
+        __builtin_prefetch(&sums[rows[row]]);
+        children[TS_MIN(batch.parent[row], total)] +=
+            (batch.end[row] - batch.start[row]) & -(int64_t)(batch.kind[row] == TS_SPAN);
+    }
+    for (size_t row = 0; row < batch.count; row++) {
+        ts_row_sums *of_row = &sums[rows[row]];
+        ts_add_wide(&of_row->all.children, (uint64_t)children[row]);
+        add_span(of_row, batch.end[row] - batch.start[row], marks[row]);
+    }
+    for (size_t row = batch.count; row < total; row++)
+        ts_add_wide(&sums[rows[row]].all.children, children[row]);
+}
+
+static tseek_status add_block(const gathering *state, gatherer *own, const ts_node *block) {
     const ts_batch *batch = &own->loader->decoder.batch;
     ts_row_finder *finder = &own->finder;
     TS_TRY(make_room(state, own->loader));
-    TS_TRY(ts_find_rows(finder, &own->sums->table, own->loader, block, TS_HAS_TREE));
+    TS_TRY(ts_find_rows(finder, &own->sums->table, own->loader, block->position, TS_HAS_TREE));
     if (finder->has_samples)
         TS_TRY(add_samples_of_block(own));
     if (!batch->count || !memchr(batch->kind, TS_SPAN, batch->count))
@@ -253,19 +290,20 @@ static tseek_status add_block(const gathering *state, gatherer *own, uint32_t bl
     if (ts_groups_by(state->grouping, TS_PART_STACK))
         tree.columns &= ~(unsigned)TS_HAS_TREE;
     if (!ts_mark_recursion(&own->ancestry, &tree, finder->rows.items, finder->no_row,
-                           finder->no_row + 1))
+                           finder->no_row + 1) ||
+        !TS_RESERVE(&own->children, batch->count + batch->ancestors + 1))
         return ts_fail_memory(own->loader->filter.error);
-    if (batch->columns & TS_HAS_SPAN_TRAITS || own->loader->filter.followed.count ||
-        state->grouping->frames)
-        add_spans(own, false);
+    own->sums->table.sums.items[finder->no_row] = (ts_row_sums){0};
+    if (has_plain_spans(own, block))
+        add_plain_spans(own);
     else
-        add_spans(own, true);
+        add_spans(own);
     return TSEEK_OK;
 }
 
 static tseek_status visit_for_sums(void *context, ts_block_loader *loader, const ts_node *node) {
     gatherer *own = gatherer_of(context, loader);
-    return node->level ? add_summary(context, own, node) : add_block(context, own, node->position);
+    return node->level ? add_summary(context, own, node) : add_block(context, own, node);
 }
 
 static tseek_status visit_for_durations(void *context, ts_block_loader *loader,
@@ -325,6 +363,7 @@ tseek_status ts_top_gather(ts_plan *plan, ts_accumulators *sums, bool with_durat
         ts_sums_add(unfinished, &own->unfinished);
         ts_row_finder_release(&own->finder);
         ts_ancestry_release(&own->ancestry);
+        free(own->children.items);
     }
     free(state.gatherers);
     return status;

@@ -9,12 +9,11 @@
 #include "engine/top/row_finder.h"
 #include "engine/top/spelling.h"
 
-#define NOT_LOOKED_UP (TS_NONE - 1)
-
 typedef struct {
     ts_row_table table;
     ts_row_finder finder;
     TS_ARRAY(uint32_t) numbers; /* for each row of the table: a wanted row, or TS_NONE */
+    TS_ARRAY(ts_counted_number) durations; /* of a block's events in wanted rows */
     ts_buffer key;
     char apart[64]; /* keeps threads off each other's cache lines */
 } looker;
@@ -79,27 +78,30 @@ static tseek_status find_rows(second_look *look, looker *own, ts_block_loader *l
     if (!TS_RESERVE(&own->numbers, own->finder.no_row + 1))
         return ts_fail_memory(loader->filter.error);
     while (own->numbers.count < table->rows.count)
-        own->numbers.items[own->numbers.count++] = NOT_LOOKED_UP;
+        TS_TRY(look_up(look, own, (uint32_t)own->numbers.count++, loader->filter.error));
     own->numbers.items[own->finder.no_row] = TS_NONE;
     return TSEEK_OK;
 }
 
+/* Wanted and unwanted events alternate at random. So each is written, and only a wanted one moves
+ * the end on. */
 static tseek_status visit(void *context, ts_block_loader *loader, const ts_node *node) {
     second_look *look = context;
     looker *own = &look->lookers[loader->worker];
     TS_TRY(find_rows(look, own, loader, node->position));
     const ts_batch batch = loader->decoder.batch;
+    if (!TS_RESERVE(&own->durations, batch.count + 1))
+        return ts_fail_memory(loader->filter.error);
     const uint32_t *rows = own->finder.rows.items, *numbers = own->numbers.items;
-    ts_rank_search search = look->search; /* a copy, which stores to the counts cannot alias */
-    uint64_t *counts = ts_rank_search_counts(&search, loader->worker);
+    ts_counted_number *durations = own->durations.items;
+    size_t wanted = 0;
     for (size_t row = 0; row < batch.count; row++) {
-        if (TS_UNLIKELY(numbers[rows[row]] == NOT_LOOKED_UP))
-            TS_TRY(look_up(look, own, rows[row], loader->filter.error));
-        if (numbers[rows[row]] != TS_NONE)
-            ts_rank_search_show(&search, counts, numbers[rows[row]],
-                                (uint64_t)(batch.end[row] - batch.start[row]),
-                                ts_batch_repeat(&batch, row));
+        uint32_t set = numbers[rows[row]];
+        durations[wanted] = (ts_counted_number){(uint64_t)(batch.end[row] - batch.start[row]), set,
+                                            ts_batch_repeat(&batch, row)};
+        wanted += set != TS_NONE;
     }
+    ts_rank_search_show(&look->search, loader->worker, durations, wanted);
     return TSEEK_OK;
 }
 
@@ -209,6 +211,7 @@ tseek_status ts_add_percentiles(ts_percentile_job job, ts_sorted_rows *rows, ts_
         ts_row_table_release(&own->table);
         ts_row_finder_release(&own->finder);
         free(own->numbers.items);
+        free(own->durations.items);
         ts_buffer_release(&own->key);
     }
     free(look.lookers);

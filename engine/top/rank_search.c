@@ -1,6 +1,6 @@
 /* Each round narrows every target's range to one bucket of it. The first round has logarithmic
  * buckets, since durations span many powers of ten, and later rounds have equal ones. Once a range
- * holds only a few numbers they are kept, and the rank is read off. Two rounds are usual; with less
+ * holds only a few numbers they are kept, and the rank is selected among them. Two rounds are usual; with less
  * memory for each target, there are more. */
 #include "engine/top/rank_search.h"
 
@@ -50,6 +50,16 @@ void ts_rank_search_release(ts_rank_search *search) {
     free(search->first_probes);
 }
 
+/* Small values have a bucket each. Then each power of two has 2^(precision - 1) of them. */
+static uint64_t logarithmic_bucket(uint64_t value, unsigned precision) {
+    unsigned dropped = ts_log2(value | (uint64_t)1 << (precision - 1)) + 1 - precision;
+    return ((uint64_t)dropped << (precision - 1)) + (value >> dropped);
+}
+
+static uint64_t *counts_of(const ts_rank_search *search, unsigned thread) {
+    return search->counts + thread * search->counts_per_thread;
+}
+
 /* ---- Planning a round ---- */
 
 /* Targets that share a range share a probe. Until the cells are shared out, a probe's `cells` says
@@ -75,10 +85,10 @@ static size_t make_probes(ts_rank_search *search) {
 static void choose_buckets(ts_range_probe *probe, size_t most, bool is_first_round) {
     if (is_first_round && probe->width >= most) {
         probe->precision = MOST_PRECISION;
-        while (ts_logarithmic_bucket(probe->width, probe->precision) >= most)
+        while (logarithmic_bucket(probe->width, probe->precision) >= most)
             probe->precision--;
         TS_ASSERT(probe->precision > 0);
-        probe->cells = (uint32_t)ts_logarithmic_bucket(probe->width, probe->precision) + 1;
+        probe->cells = (uint32_t)logarithmic_bucket(probe->width, probe->precision) + 1;
         return;
     }
     while (probe->width >> probe->shift >= most)
@@ -120,19 +130,72 @@ tseek_status ts_rank_search_begin_round(ts_rank_search *search, tseek_error *err
     return TSEEK_OK;
 }
 
-void ts_range_probe_keep(ts_rank_search *search, ts_range_probe *probe, uint64_t value,
-                         uint32_t times) {
-    times = TS_MIN(times, probe->cells + 1);
+/* ---- Looking at the numbers ---- */
+
+static void keep_value(const ts_rank_search *search, ts_range_probe *probe, ts_counted_number number) {
+    uint32_t times = TS_MIN(number.times, probe->cells + 1);
     uint32_t first = atomic_fetch_add_explicit(&probe->values_kept, times, memory_order_relaxed);
     for (uint32_t i = first; i - first < times && i < probe->cells; i++)
-        search->values[probe->first_cell + i] = value;
+        search->values[probe->first_cell + i] = number.value;
 }
 
-/* ---- Reading its results ---- */
+void ts_rank_search_show(ts_rank_search *search, unsigned thread, const ts_counted_number *numbers,
+                         size_t count) {
+    ts_range_probe *probes = search->probes;
+    const uint32_t *first_probes = search->first_probes;
+    uint64_t *counts = counts_of(search, thread);
+    for (size_t i = 0; i < count; i++) {
+        ts_counted_number number = numbers[i];
+        ts_range_probe *probe = probes + first_probes[number.set];
+        size_t candidates = first_probes[number.set + 1] - first_probes[number.set];
+        if (!candidates)
+            continue;
+        for (size_t half; (half = candidates / 2); candidates -= half)
+            probe += half & -(size_t)(probe[half].low <= number.value);
+        uint64_t offset = number.value - probe->low;
+        if (offset > probe->width)
+            continue;
+        if (TS_UNLIKELY(probe->keeps_values))
+            keep_value(search, probe, number);
+        else if (probe->precision)
+            counts[probe->first_cell + logarithmic_bucket(offset, probe->precision)] += number.times;
+        else
+            counts[probe->first_cell + (offset >> probe->shift)] += number.times;
+    }
+}
 
-static int compare_values(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+/* ---- Reading the results ---- */
+
+/* Moves the values below a bound to the front, without a branch, and gives how many they are. */
+static size_t partition(uint64_t *values, size_t count, uint64_t bound) {
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < bound;
+    }
+    return below;
+}
+
+/* The value of a rank, from 1, among values within [low, high]. Each step halves that range, so no
+ * order of the values makes it slow. They are left in another order. */
+static uint64_t select_value(uint64_t *values, size_t count, size_t rank, uint64_t low,
+                             uint64_t high) {
+    while (low < high && count > 1) {
+        uint64_t middle = low + (high - low) / 2;
+        size_t lower = partition(values, count, middle + 1);
+        if (rank <= lower) {
+            count = lower;
+            high = middle;
+        } else {
+            values += lower;
+            count -= lower;
+            rank -= lower;
+            low = middle + 1;
+        }
+    }
+    return *values;
 }
 
 static bool read_values(ts_rank_search *search, const ts_range_probe *probe, ts_target *targets,
@@ -140,9 +203,13 @@ static bool read_values(ts_rank_search *search, const ts_range_probe *probe, ts_
     uint64_t *values = search->values + probe->first_cell;
     if (probe->values_kept != probe->cells)
         return false;
-    qsort(values, probe->cells, sizeof *values, compare_values);
+    uint64_t least = UINT64_MAX, most = 0;
+    for (size_t i = 0; i < probe->cells; i++) {
+        least = TS_MIN(least, values[i]);
+        most = TS_MAX(most, values[i]);
+    }
     for (ts_target *target = targets; target < targets + count; target++)
-        *target = (ts_target){.low = values[target->rank - 1]};
+        *target = (ts_target){.low = select_value(values, probe->cells, target->rank, least, most)};
     return true;
 }
 
@@ -161,7 +228,7 @@ static bool read_counts(const ts_rank_search *search, const ts_range_probe *prob
     for (uint32_t bucket = 0; bucket < probe->cells; bucket++) {
         uint64_t inside = 0;
         for (unsigned thread = 0; thread < search->threads; thread++)
-            inside += ts_rank_search_counts(search, thread)[probe->first_cell + bucket];
+            inside += counts_of(search, thread)[probe->first_cell + bucket];
         for (; target < targets + count && target->rank - before <= inside; target++) {
             uint64_t first = floor_of_bucket(probe, bucket);
             uint64_t last = TS_MIN(floor_of_bucket(probe, bucket + 1) - 1, probe->width);

@@ -49,37 +49,14 @@ tseek_status ts_rank_search_begin_round(ts_rank_search *search, tseek_error *err
 /* False if the round did not show as many numbers as the targets said. */
 bool ts_rank_search_end_round(ts_rank_search *search);
 
-/* Small values have a bucket each. Then each power of two has 2^(precision - 1) of them. */
-static inline uint64_t ts_logarithmic_bucket(uint64_t value, unsigned precision) {
-    unsigned dropped = ts_log2(value | (uint64_t)1 << (precision - 1)) + 1 - precision;
-    return ((uint64_t)dropped << (precision - 1)) + (value >> dropped);
-}
+/* A number of a set, which counts so many times. */
+typedef struct {
+    uint64_t value;
+    uint32_t set, times;
+} ts_counted_number;
 
-void ts_range_probe_keep(ts_rank_search *search, ts_range_probe *probe, uint64_t value,
-                         uint32_t times);
-
-static inline uint64_t *ts_rank_search_counts(const ts_rank_search *search, unsigned thread) {
-    return search->counts + thread * search->counts_per_thread;
-}
-
-/* Shows a number of a set, so many times over. `counts` are the calling thread's. */
-static TS_ALWAYS_INLINE void ts_rank_search_show(ts_rank_search *search, uint64_t *counts,
-                                                 uint32_t set, uint64_t value, uint32_t times) {
-    ts_range_probe *probe = search->probes + search->first_probes[set];
-    size_t candidates = search->first_probes[set + 1] - search->first_probes[set];
-    if (!candidates)
-        return;
-    for (size_t half; (half = candidates / 2); candidates -= half)
-        probe += half & -(size_t)(probe[half].low <= value);
-    uint64_t offset = value - probe->low;
-    if (offset > probe->width)
-        return;
-    if (TS_UNLIKELY(probe->keeps_values))
-        ts_range_probe_keep(search, probe, value, times);
-    else
-        counts[probe->first_cell + (probe->precision
-                                        ? ts_logarithmic_bucket(offset, probe->precision)
-                                        : offset >> probe->shift)] += times;
-}
+/* Threads may call it at once, each with its own number. */
+void ts_rank_search_show(ts_rank_search *search, unsigned thread, const ts_counted_number *numbers,
+                         size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* Keys are made a column at a time, and then looked up in one loop. With `frames`, stacks are cut
+/* Keys are made a column at a time, and then looked up in one loop. Spans that the table's grid knows need no keys. With `frames`, stacks are cut
  * first, and the filters see what is left of them. */
 #include "engine/top/row_finder.h"
 
@@ -6,7 +6,7 @@
 
 enum { MOST_CUTS_KEPT = 1 << 13, LEAST_GUESS_BITS = 10, MOST_GUESS_BITS = 18 };
 
-#define WRONG_GUESS TS_NONE
+#define NOT_FOUND TS_NONE
 
 void ts_row_finder_release(ts_row_finder *finder) {
     free(finder->rows.items);
@@ -14,6 +14,7 @@ void ts_row_finder_release(ts_row_finder *finder) {
     free(finder->guesses);
     free(finder->paths.items);
     free(finder->trail.items);
+    free(finder->cells.items);
     ts_launcher_parts_release(&finder->launchers);
     ts_buffer_release(&finder->values);
     TS_TABLE_RELEASE(&finder->cuts);
@@ -165,6 +166,48 @@ static void place_spans_by_stack(ts_row_finder *finder, ts_row_table *table, con
                                       : finder->no_row;
 }
 
+/* Gives `no_row` to all but the selected spans. Tells whether the row of any of those is NOT_FOUND. */
+static bool drop_unselected(uint32_t *restrict rows, uint32_t no_row, const ts_batch *batch,
+                            const uint8_t *keep) {
+    const uint8_t *kinds = batch->kind;
+    uint32_t lacks_any = 0;
+    for (size_t row = 0, total = batch->count + batch->ancestors; row < total; row++) {
+        uint32_t is_wanted = -(uint32_t)(keep[row] & (kinds[row] == TS_SPAN));
+        rows[row] = (rows[row] & is_wanted) | (no_row & ~is_wanted);
+        lacks_any |= rows[row] == NOT_FOUND;
+    }
+    return lacks_any;
+}
+
+static void place_spans_by_grid(ts_row_finder *finder, ts_row_table *table, const ts_batch *batch,
+                                const uint8_t *keep) {
+    uint32_t *restrict rows = finder->rows.items, *cells = finder->cells.items;
+    uint32_t *known = table->grid.rows;
+    size_t total = batch->count + batch->ancestors;
+    ts_row_grid_find_cells(&table->grid, table->grouping, batch, cells);
+    for (size_t row = 0; row < total; row++)
+        rows[row] = known[cells[row]] - 1;
+    if (!drop_unselected(rows, finder->no_row, batch, keep))
+        return;
+    if (!finder->has_samples)
+        make_keys(finder->keys.items, table->grouping, batch);
+    for (size_t row = 0; row < total; row++) {
+        if (rows[row] != NOT_FOUND)
+            continue;
+        rows[row] = ts_row_of(table, finder->keys.items[row], false);
+        known[cells[row]] = rows[row] + 1;
+    }
+}
+
+/* A grid must be zeroed, which a short window would not repay. */
+static bool consider_grid(ts_row_table *table, size_t events) {
+    enum { CELLS_PER_EVENT = 16 };
+    table->events_placed += events;
+    size_t most_cells = TS_MIN(table->events_placed * CELLS_PER_EVENT, table->most_grid_cells);
+    return table->grid.rows ||
+           ts_row_grid_try_open(&table->grid, table->grouping, table->filter.selection, most_cells);
+}
+
 /* About eight for each row, so that few keys share one. */
 static bool reserve_guesses(ts_row_finder *finder, size_t rows) {
     unsigned bits = TS_MIN(TS_MAX(ts_bit_length(rows) + 3, LEAST_GUESS_BITS), MOST_GUESS_BITS);
@@ -183,13 +226,12 @@ static TS_ALWAYS_INLINE size_t guess_of(const ts_row_key *key, unsigned bits) {
 
 /* A search of the hash table waits for the cache twice, and then branches. So each row is guessed
  * first, in loops without branches whose waits overlap, and only wrong guesses are searched for. */
-static void place_spans(ts_row_finder *finder, ts_row_table *table, const ts_batch *batch,
+static void place_spans_by_guess(ts_row_finder *finder, ts_row_table *table, const ts_batch *batch,
                         const uint8_t *keep) {
     const ts_row_key *keys = finder->keys.items;
     const ts_row *known = table->rows.items;
-    const uint8_t *kinds = batch->kind;
     uint32_t *restrict rows = finder->rows.items, *guesses = finder->guesses;
-    uint32_t no_row = finder->no_row, count = (uint32_t)table->rows.count;
+    uint32_t count = (uint32_t)table->rows.count;
     unsigned bits = finder->guess_bits;
     size_t total = batch->count + batch->ancestors;
     for (size_t row = 0; row < total; row++) {
@@ -205,14 +247,14 @@ static void place_spans(ts_row_finder *finder, ts_row_table *table, const ts_bat
         const ts_row_key *guessed = &known[rows[row]].key;
         uint64_t difference = (ts_table_word(guessed, 0) ^ ts_table_word(&keys[row], 0)) |
                               (ts_table_word(guessed, 8) ^ ts_table_word(&keys[row], 8));
-        rows[row] |= WRONG_GUESS & -(uint32_t)(difference != 0);
+        rows[row] |= NOT_FOUND & -(uint32_t)(difference != 0);
     }
-    for (size_t row = 0; row < total; row++) {
-        uint32_t is_wanted = -(uint32_t)(keep[row] & (kinds[row] == TS_SPAN));
-        rows[row] = ((count ? rows[row] : WRONG_GUESS) & is_wanted) | (no_row & ~is_wanted);
-    }
+    for (size_t row = 0; !count && row < total; row++)
+        rows[row] = NOT_FOUND;
+    if (!drop_unselected(rows, finder->no_row, batch, keep))
+        return;
     for (size_t row = 0; row < total; row++)
-        if (TS_UNLIKELY(rows[row] == WRONG_GUESS))
+        if (TS_UNLIKELY(rows[row] == NOT_FOUND))
             guesses[guess_of(&keys[row], bits)] = rows[row] = ts_row_of(table, keys[row], false);
 }
 
@@ -235,9 +277,11 @@ tseek_status ts_find_rows(ts_row_finder *finder, ts_row_table *table, ts_block_l
 
     TS_TRY(ts_row_table_reserve(table, total, loader->filter.error));
     if (!TS_RESERVE(&finder->rows, total + 1) || !TS_RESERVE(&finder->keys, total + 1) ||
-        !TS_RESERVE(&finder->paths, total + 1) || !TS_RESERVE(&finder->trail, total + 1))
+        !TS_RESERVE(&finder->paths, total + 1) || !TS_RESERVE(&finder->trail, total + 1) ||
+        !TS_RESERVE(&finder->cells, total + 1) || !consider_grid(table, total))
         return ts_fail_memory(loader->filter.error);
-    make_keys(finder->keys.items, grouping, batch);
+    if (!table->grid.rows || finder->has_samples)
+        make_keys(finder->keys.items, grouping, batch);
     if (finder->has_samples)
         make_keys_of_samples(finder->keys.items, table, batch);
     if (by_stack)
@@ -248,8 +292,10 @@ tseek_status ts_find_rows(ts_row_finder *finder, ts_row_table *table, ts_block_l
     finder->no_row = (uint32_t)(table->rows.count + total);
     if (by_stack)
         place_spans_by_stack(finder, table, batch, keep);
+    else if (table->grid.rows)
+        place_spans_by_grid(finder, table, batch, keep);
     else if (reserve_guesses(finder, table->rows.count))
-        place_spans(finder, table, batch, keep);
+        place_spans_by_guess(finder, table, batch, keep);
     else
         return ts_fail_memory(loader->filter.error);
     return TSEEK_OK;

@@ -22,7 +22,7 @@ typedef struct {
 
     uint32_t *guesses; /* by a key's hash: the row that such a key last had, in any table */
     unsigned guess_bits;
-    TS_ARRAY(uint32_t) paths, trail;
+    TS_ARRAY(uint32_t) paths, trail, cells;
     ts_launcher_parts launchers;
     ts_buffer values;
     const ts_selection *cuts_of;

@@ -1,9 +1,12 @@
 /* The upkeep of a table of rows, the rows of samples, and the merging of two threads' tables. */
 #include "engine/top/row_table.h"
 
+enum { MOST_GRID_CELLS = 1 << 20 };
+
 void ts_row_table_open(ts_row_table *table, const ts_plan *plan, const ts_grouping *grouping,
                        size_t budget) {
     *table = (ts_row_table){.grouping = grouping, .filter.plan = plan};
+    table->most_grid_cells = TS_MIN(budget / 8 / sizeof *table->grid.rows, MOST_GRID_CELLS);
     if (grouping->kinds & TS_LOOKED_UP_PARTS)
         table->values = ts_dictionary_make(plan->selections->recording->spill_folder, budget);
 }
@@ -15,6 +18,8 @@ void ts_row_table_clear(ts_row_table *table) {
     TS_TABLE_RELEASE(&table->hashed_rows);
     TS_TABLE_RELEASE(&table->hashed_paths);
     TS_TABLE_RELEASE(&table->frame_paths);
+    ts_row_grid_close(&table->grid);
+    table->events_placed = 0;
 }
 
 void ts_row_table_release(ts_row_table *table) {
@@ -30,7 +35,7 @@ size_t ts_row_table_size(const ts_row_table *table) {
     return table->rows.count * (sizeof(ts_row) + sizeof(ts_row_sums)) +
            table->paths.count * sizeof(ts_trie_node) + TS_TABLE_SIZE(&table->hashed_rows) +
            TS_TABLE_SIZE(&table->hashed_paths) + TS_TABLE_SIZE(&table->frame_paths) +
-           values->texts.size + values->ends.size + values->slots.size;
+           table->grid.cells * sizeof *table->grid.rows + values->texts.size + values->ends.size + values->slots.size;
 }
 
 static bool reserve_paths(ts_row_table *table, size_t more) {

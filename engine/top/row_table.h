@@ -5,7 +5,7 @@
 
 #include "engine/base/spill/dictionary.h"
 #include "engine/query/filter.h"
-#include "engine/top/grouping.h"
+#include "engine/top/row_grid.h"
 
 #define TS_ARRAY_RELEASE(array) (free((array)->items), memset(array, 0, sizeof *(array)))
 
@@ -77,6 +77,8 @@ typedef struct {
     TS_ARRAY(ts_row) rows;
     TS_ARRAY(ts_row_sums) sums; /* one for each row; its `count` is not kept */
     TS_TABLE(ts_row_entry) hashed_rows;
+    ts_row_grid grid; /* a short cut to those, once `events_placed` have paid for it */
+    size_t events_placed, most_grid_cells;
     TS_ARRAY(ts_trie_node) paths;
     TS_TABLE(ts_path_entry) hashed_paths;
     TS_TABLE(ts_frame_path) frame_paths;
@@ -84,7 +86,7 @@ typedef struct {
     TS_ARRAY(uint32_t) trail;
 } ts_row_table;
 
-/* `budget` is for `values`, which spill. The caller watches the size of the rest. */
+/* `budget` is for `values`, which spill, or else limits the grid. The caller watches the size of the rest. */
 void ts_row_table_open(ts_row_table *table, const ts_plan *plan, const ts_grouping *grouping,
                        size_t budget);
 void ts_row_table_release(ts_row_table *table);
