@@ -91,7 +91,7 @@ tseek_status ts_key_columns_set(ts_key_columns *keys, tseek_result *result, tsee
         ts_set_text(result, keys->process_name, name);
     if (keys->track_name) {
         TS_TRY(ts_track_label(&keys->labels, keys->plan, track, first, end, &name, error));
-        ts_set_text(result, keys->track_name, name);
+        TS_TRY(ts_set_copy(result, keys->track_name, name, error));
     }
     return TSEEK_OK;
 }
