@@ -5,8 +5,6 @@
 #include "engine/busy/gaps.h"
 #include "engine/top/top.h"
 
-#include <inttypes.h>
-
 enum { ROWS_MEANWHILE = 3 };
 
 typedef struct {
@@ -40,7 +38,9 @@ static tseek_status put_top_row(gaps *out, const ts_top_row *row, tseek_error *e
     ts_put_string(json, "{\"name\":");
     ts_put_json_string(json, ts_key_take_text(&key, &out->name));
     for (ts_figure figure = 0; figure <= TS_SUM; figure++) {
-        ts_put_format(json, ",\"%s\":", ts_figure_names[figure]);
+        ts_put_string(json, ",\"");
+        ts_put_string(json, ts_figure_names[figure]);
+        ts_put_string(json, "\":");
         ts_put_json_integer(json, row->figures[figure]);
     }
     ts_int128 all_self = ts_top_totals_of(out->top).self;
@@ -49,10 +49,12 @@ static tseek_status put_top_row(gaps *out, const ts_top_row *row, tseek_error *e
         ts_put_json_double(json, (double)row->figures[TS_SELF] / (double)all_self);
     else
         ts_put_string(json, "null");
+    ts_put_string(json, ",\"mean\":");
     if (row->has_mean)
-        ts_put_format(json, ",\"mean\":%" PRId64 "}", (int64_t)row->figures[TS_MEAN]);
+        ts_put_json_integer(json, row->figures[TS_MEAN]);
     else
-        ts_put_string(json, ",\"mean\":null}");
+        ts_put_string(json, "null");
+    ts_put_byte(json, '}');
     return ts_buffer_status(&out->name, error);
 }
 

@@ -12,14 +12,14 @@ enum { VISITS_BEFORE_THREADS = 96 };
 typedef struct {
     const ts_plan *plan;
     ts_sweeper sweeper;
-    ts_block_loader first; /* worker 0's, which outlasts its time alone */
+    ts_block_loader *first; /* worker 0's, which outlasts its time alone */
     size_t visits_allowed;
     ts_progress *progress; /* in groups of blocks; NULL until the work proves long */
 
     pthread_mutex_t lock; /* over what follows */
     uint32_t next_selection;
     const ts_selection *selection;
-    ts_node pending[TS_MAX_LEVELS * TS_FAN_OUT + TS_GROUP_BLOCKS]; /* a depth-first walk */
+    ts_node *pending; /* a depth-first walk */
     size_t pending_count;
     bool stopped;
     uint64_t groups_before, groups_reported; /* before the selection; given to `progress` */
@@ -102,10 +102,7 @@ static tseek_status run_task(const sweep *state, ts_block_loader *loader, const 
     return TSEEK_OK;
 }
 
-static tseek_status work(void *shared, unsigned worker, tseek_error *error) {
-    sweep *state = shared;
-    ts_block_loader own, *loader = worker ? &own : &state->first;
-    ts_loader_init(&own, state->plan, worker);
+static tseek_status run_tasks(sweep *state, ts_block_loader *loader, tseek_error *error) {
     tseek_status status = TSEEK_OK;
     for (size_t visits = 0; status == TSEEK_OK && visits < state->visits_allowed;) {
         task next;
@@ -120,8 +117,18 @@ static tseek_status work(void *shared, unsigned worker, tseek_error *error) {
         state->stopped = true;
         pthread_mutex_unlock(&state->lock);
     }
-    ts_loader_release(&own);
     return status < 0 ? status : TSEEK_OK;
+}
+
+static tseek_status work(void *shared, unsigned worker, tseek_error *error) {
+    sweep *state = shared;
+    if (!worker)
+        return run_tasks(state, state->first, error);
+    ts_block_loader own;
+    ts_loader_init(&own, state->plan, worker);
+    tseek_status status = run_tasks(state, &own, error);
+    ts_loader_release(&own);
+    return status;
 }
 
 static tseek_status finish_on_threads(sweep *state, tseek_error *error) {
@@ -141,14 +148,17 @@ static tseek_status finish_on_threads(sweep *state, tseek_error *error) {
 }
 
 tseek_status ts_sweep(const ts_plan *plan, ts_sweeper sweeper, tseek_error *error) {
-    sweep state = {.plan = plan, .sweeper = sweeper, .visits_allowed = VISITS_BEFORE_THREADS};
+    /* These lie apart, so that the sweep of a short window does not pay for zeroing them. */
+    ts_node pending[TS_MAX_LEVELS * TS_FAN_OUT + TS_GROUP_BLOCKS];
+    ts_block_loader first;
+    sweep state = {.plan = plan, .sweeper = sweeper, .first = &first, .pending = pending, .visits_allowed = VISITS_BEFORE_THREADS};
     pthread_mutex_init(&state.lock, NULL);
-    ts_loader_init(&state.first, plan, 0);
+    ts_loader_init(&first, plan, 0);
     tseek_status status = work(&state, 0, error);
     state.visits_allowed = SIZE_MAX;
     if (!state.stopped)
         status = finish_on_threads(&state, error);
-    ts_loader_release(&state.first);
+    ts_loader_release(&first);
     pthread_mutex_destroy(&state.lock);
     return status;
 }

@@ -1,5 +1,5 @@
 /* Each writer sorts cache-sized chunks into runs in one store, a run for each part. Reading merges
- * a part's runs. */
+ * a part's runs. Records that never outgrew one chunk are read from where they are. */
 #include "engine/base/spill/sorter.h"
 
 #include "engine/base/spill/run_merge.h"
@@ -29,6 +29,8 @@ struct ts_sorter {
     ts_store store;
     ts_run_list runs[TS_MOST_SORTER_PARTS];
     ts_run_merge merge; /* for ts_sorter_next() */
+    chunk *only_chunk;  /* or NULL; it serves in place of the merge */
+    size_t given;       /* of its entries */
 };
 
 static inline ts_entry entry_in_chunk(const chunk *held, size_t offset) {
@@ -236,19 +238,43 @@ tseek_status ts_sorter_read_part(ts_sorter *sorter, unsigned part, unsigned read
     return ts_run_merge_start(merge, &sorter->runs[part], error);
 }
 
+/* The chunk that holds all records, if one does. */
+static chunk *find_only_chunk(const ts_sorter *sorter) {
+    chunk *found = NULL;
+    for (chunk *held = sorter->chunks; held < sorter->chunks + sorter->shape.writers; held++) {
+        if (held->count && (found || sorter->store.size))
+            return NULL;
+        found = held->count ? held : found;
+    }
+    return found;
+}
+
+static tseek_status begin_reading(ts_sorter *sorter, tseek_error *error) {
+    TS_ASSERT(sorter->shape.parts == 1);
+    chunk *only = find_only_chunk(sorter);
+    if (only && !sort_chunk(only))
+        return ts_fail_memory(error);
+    if ((sorter->only_chunk = only))
+        return TSEEK_OK;
+    TS_TRY(ts_sorter_finish(sorter, error));
+    return ts_sorter_read_part(sorter, 0, 1, &sorter->merge, error);
+}
+
 tseek_status ts_sorter_next(ts_sorter *sorter, const void **record, tseek_text *text,
                             tseek_error *error) {
-    if (TS_UNLIKELY(sorter->chunks)) {
-        TS_ASSERT(sorter->shape.parts == 1);
-        TS_TRY(ts_sorter_finish(sorter, error));
-        TS_TRY(ts_sorter_read_part(sorter, 0, 1, &sorter->merge, error));
-    }
-    tseek_status status = ts_run_merge_next(&sorter->merge, error);
+    if (TS_UNLIKELY(sorter->chunks && !sorter->only_chunk))
+        TS_TRY(begin_reading(sorter, error));
+    const chunk *only = sorter->only_chunk;
+    if (only && sorter->given == only->count)
+        return TSEEK_END;
+    tseek_status status = only ? TSEEK_OK : ts_run_merge_next(&sorter->merge, error);
     if (status != TSEEK_OK)
         return status;
-    *record = sorter->merge.leader->current.words;
+    ts_entry next = only ? entry_in_chunk(only, only->order.items[sorter->given++].item)
+                         : sorter->merge.leader->current;
+    *record = next.words;
     if (text)
-        *text = sorter->merge.leader->current.text;
+        *text = next.text;
     return TSEEK_OK;
 }
 

@@ -152,5 +152,6 @@ void ts_store_release(ts_store *store) {
     ts_buffer_release(&store->tail);
     if (store->has_file)
         close(store->file);
-    *store = ts_store_like(store);
+    store->has_file = false;
+    store->size = 0;
 }
