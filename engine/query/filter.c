@@ -264,6 +264,13 @@ static void trim_repeats(ts_batch *batch, const ts_selection *selection) {
     }
 }
 
+static bool passes_all_times(const ts_filter *filter) {
+    const ts_selection *selection = filter->selection;
+    const ts_extent *trace = &index_of(filter)->facts.extent;
+    return !filter->plan->min_dur && TS_MAX(selection->from, selection->first_start) <= trace->start &&
+           TS_MIN(selection->last, selection->last_start) >= trace->end;
+}
+
 static TS_ALWAYS_INLINE void keep_by_time(const ts_filter *filter, const ts_batch *batch,
                                           size_t total, uint8_t *restrict keep) {
     const int64_t *start = batch->start, *end = batch->end;
@@ -422,7 +429,9 @@ tseek_status ts_filter_batch(ts_filter *filter, uint32_t block, ts_batch *batch,
         TS_TRY(ts_rename_rows(&filter->renamer, &filter->args));
     if (batch->columns & TS_HAS_REPEAT)
         trim_repeats(batch, selection);
-    if (plan->trace->settings.avx2)
+    if (passes_all_times(filter))
+        memset(keep, true, total);
+    else if (plan->trace->settings.avx2)
         keep_by_time_avx2(filter, batch, total, keep);
     else
         keep_by_time(filter, batch, total, keep);
