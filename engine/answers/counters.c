@@ -4,6 +4,15 @@
 #include "engine/counters/by_series.h"
 #include "engine/counters/ranking.h"
 
+/* What the rows of one series share. */
+typedef struct {
+    const ts_selection *selection;
+    ts_series_key key;
+    ts_track track;
+    tseek_text name;
+    uint64_t value_id;
+} heading;
+
 typedef struct {
     tseek_column *trace, *track, *label, *name, *start, *count, *first, *last, *min, *max, *mean,
         *delta, *rate, *series;
@@ -12,6 +21,7 @@ typedef struct {
     ts_rows_by_series by_series;
     ts_rows_by_name by_name;
     ts_counter_ranking ranking;
+    heading heading; /* of the last row */
     bool is_ranked; /* it has all the rows */
 } counters;
 
@@ -47,29 +57,32 @@ static void set_if_number(const tseek_result *result, tseek_column *column, doub
         ts_set_double(result, column, value);
 }
 
-static tseek_status set_series(tseek_result *result, ts_index *index, ts_series_key key,
-                               tseek_error *error) {
-    const counters *out = result->state;
-    ts_track track;
-    uint64_t value_id;
-    TS_TRY(ts_index_track(index, key.track, &track, error));
-    TS_TRY(ts_index_value_id(index, (uint32_t)key.series, &value_id, error));
-    ts_set_text(result, out->track, track.key);
-    ts_set_text(result, out->label, track.label);
-    if (value_id)
-        ts_set_wide(result, out->series, ts_wide(value_id));
-    return TSEEK_OK;
+static tseek_status look_up_heading(counters *out, ts_series_key key, tseek_error *error) {
+    const ts_selection *selection = out->query.plan.selections;
+    heading *known = &out->heading;
+    if (known->selection == selection && ts_series_equal(known->key, key))
+        return TSEEK_OK;
+    *known = (heading){.selection = selection, .key = key};
+    ts_index *index = &selection->recording->index;
+    if (!out->query.by_name) {
+        TS_TRY(ts_index_track(index, key.track, &known->track, error));
+        TS_TRY(ts_index_value_id(index, (uint32_t)key.series, &known->value_id, error));
+    }
+    return ts_selection_name(selection, key.name, &known->name, error);
 }
 
 static tseek_status set_row(tseek_result *result, const ts_counter_row *row, tseek_error *error) {
-    const counters *out = result->state;
+    counters *out = result->state;
     ts_recording *recording = out->query.plan.selections->recording;
+    TS_TRY(look_up_heading(out, row->key, error));
     ts_set_trace(result, out->trace, recording);
-    if (!out->query.by_name)
-        TS_TRY(set_series(result, &recording->index, row->key, error));
-    tseek_text name;
-    TS_TRY(ts_selection_name(out->query.plan.selections, row->key.name, &name, error));
-    ts_set_text(result, out->name, name);
+    if (!out->query.by_name) {
+        ts_set_text(result, out->track, out->heading.track.key);
+        ts_set_text(result, out->label, out->heading.track.label);
+    }
+    if (out->heading.value_id)
+        ts_set_wide(result, out->series, ts_wide(out->heading.value_id));
+    ts_set_text(result, out->name, out->heading.name);
     int64_t trace_start = recording->index.facts.extent.start;
     ts_int128 start = ts_interval_start(&out->query, row->interval) - trace_start +
                       ts_shown_time(&result->plan, recording, trace_start);

@@ -11,24 +11,23 @@ void ts_by_series_close(ts_rows_by_series *rows) {
     ts_intervals_close(&rows->intervals);
 }
 
-static ts_counter_row row_of(const ts_rows_by_series *rows, const ts_series_interval *part) {
+/* It sets field by field: a row is so large that zeroing and copying it would cost more. */
+static void fill_row(const ts_rows_by_series *rows, const ts_series_interval *part, ts_counter_row *row) {
     const ts_counter_stats *stats = &part->stats;
     ts_counter_change change =
         ts_counter_change_between(rows->has_carried ? &rows->carried : &stats->first, &stats->last);
-    ts_counter_row row = {.interval = part->interval,
-                          .count = stats->count,
-                          .key = part->key,
-                          .first = ts_counter_number(stats->first.value),
-                          .last = ts_counter_number(stats->last.value),
-                          .min = ts_counter_number(stats->min),
-                          .max = ts_counter_number(stats->max),
-                          .delta = change.delta,
-                          .mean =
-                              ts_counter_mean(stats->integer_sum, stats->real_sum, stats->numbers),
-                          .rate = change.rate};
+    row->interval = part->interval;
+    row->count = stats->count;
+    row->key = part->key;
+    row->first = ts_counter_number(stats->first.value);
+    row->last = ts_counter_number(stats->last.value);
+    row->min = ts_counter_number(stats->min);
+    row->max = ts_counter_number(stats->max);
+    row->delta = change.delta;
+    row->mean = ts_counter_mean(stats->integer_sum, stats->real_sum, stats->numbers);
+    row->rate = change.rate;
     if (rows->has_carried && stats->first.time > ts_interval_start(rows->query, part->interval))
-        ts_counter_row_widen(&row, ts_counter_number(rows->carried.value));
-    return row;
+        ts_counter_row_widen(row, ts_counter_number(rows->carried.value));
 }
 
 tseek_status ts_by_series_next(ts_rows_by_series *rows, ts_counter_row *row, tseek_error *error) {
@@ -39,7 +38,7 @@ tseek_status ts_by_series_next(ts_rows_by_series *rows, ts_counter_row *row, tse
             return status;
         bool continues = ts_intervals_continue(&rows->intervals, part.key);
         if (part.interval != TS_BEFORE_WINDOW) {
-            *row = row_of(rows, &part);
+            fill_row(rows, &part, row);
             has_row = true;
         } else if (!continues && !rows->query->every) {
             *row = ts_counter_row_carried(part.key, ts_counter_number(part.stats.last.value));

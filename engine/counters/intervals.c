@@ -113,12 +113,12 @@ static tseek_status hand_over_all(worker *self, tseek_error *error) {
     return TSEEK_OK;
 }
 
+/* The caller then begins the stats anew. */
 static tseek_status turn_to_interval(worker *self, partial_stats *partial, uint64_t interval,
                                      tseek_error *error) {
     ts_counter_run_add(&partial->run, partial->interval, &partial->stats);
     partial->has_gone_back |= interval < partial->interval;
     partial->interval = interval;
-    partial->stats = (ts_counter_stats){0};
     bool ends_run = partial->run.bytes.size >= FULL_RUN_BYTES || partial->has_gone_back ||
                     ts_joins_tracks(self->query);
     return ends_run ? hand_over_run(self, partial->key, &partial->run, error) : TSEEK_OK;
@@ -140,15 +140,15 @@ static tseek_status add_rows(worker *self, const ts_batch *source, const uint8_t
                              ts_batch_series(&batch, row)};
         uint32_t position = TS_TABLE_ADD(&self->partials, key, .interval = interval.number);
         partial_stats *partial = &self->partials.items[position];
-        if (TS_UNLIKELY(partial->interval != interval.number))
-            TS_TRY(turn_to_interval(self, partial, interval.number, error));
         ts_counter_record record = {.time = time, .place = has_place ? batch.place[row] : 0};
         if (has_value)
-            record.value = (ts_counter_value){batch.value[row], batch.traits[row] & TS_VALUE_MASK};
-        if (TS_LIKELY(ts_counter_stats_add_usual(&partial->stats, record)))
-            continue;
-        ts_event event = ts_batch_event(source, row);
-        ts_counter_stats_add(&partial->stats, ts_counter_record_of(&event));
+            record.value = ts_counter_value_of(batch.value[row], batch.traits[row]);
+        if (partial->interval != interval.number) {
+            TS_TRY(turn_to_interval(self, partial, interval.number, error));
+            ts_counter_stats_begin(&partial->stats, record);
+        } else if (TS_UNLIKELY(!ts_counter_stats_add_usual(&partial->stats, record))) {
+            ts_counter_stats_add(&partial->stats, record);
+        }
     }
     return TSEEK_OK;
 }

@@ -38,7 +38,9 @@ static inline ts_counter_row ts_counter_row_carried(ts_series_key key, ts_number
 }
 
 static inline double ts_counter_mean(ts_int128 integer_sum, long double real_sum, uint64_t count) {
-    return count ? (double)(((long double)integer_sum + real_sum) / count) : NAN;
+    if (count == 1 && integer_sum) /* this spares a slow division */
+        return ts_number_of_integer(integer_sum).real;
+    return count ? (double)((ts_counter_widened(integer_sum) + real_sum) / count) : NAN;
 }
 
 #endif

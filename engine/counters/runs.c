@@ -44,8 +44,7 @@ static void take_stats(open_run *run, ts_counter_stats *stats) {
     record.time = run->last_time = (int64_t)((uint64_t)run->last_time + ts_take_varint(&run->rest));
     record.place = ts_take_varint(&run->rest);
     record.value.bits = ts_take_varint(&run->rest);
-    *stats = (ts_counter_stats){0};
-    ts_counter_stats_add(stats, record);
+    ts_counter_stats_begin(stats, record);
 }
 
 tseek_status ts_open_runs_add(ts_open_runs *runs, uint64_t first_interval, tseek_text bytes,

@@ -46,7 +46,7 @@ void ts_counter_stats_merge(ts_counter_stats *stats, const ts_counter_stats *oth
     stats->real_sum += other->real_sum;
 }
 
-static ts_number subtract(ts_number a, ts_number b) {
+static TS_ALWAYS_INLINE ts_number subtract(ts_number a, ts_number b) {
     if (a.type == TS_NO_NUMBER || b.type == TS_NO_NUMBER)
         return (ts_number){.type = TS_NO_NUMBER};
     if (a.type == TS_INTEGER && b.type == TS_INTEGER)
@@ -58,7 +58,10 @@ ts_counter_change ts_counter_change_between(const ts_counter_record *from,
                                             const ts_counter_record *to) {
     ts_counter_change change = {
         subtract(ts_counter_number(to->value), ts_counter_number(from->value)), NAN};
-    if (change.delta.type != TS_NO_NUMBER && to->time > from->time)
-        change.rate = (double)(ts_number_widened(change.delta) * 1e9L / (to->time - from->time));
+    if (change.delta.type == TS_NO_NUMBER || to->time <= from->time)
+        return change;
+    long double delta = change.delta.type == TS_INTEGER ? ts_counter_widened(change.delta.integer)
+                                                        : change.delta.real;
+    change.rate = (double)(delta * 1e9L / (to->time - from->time));
     return change;
 }

@@ -40,10 +40,6 @@ static inline double ts_counter_real(ts_counter_value value) {
     return real;
 }
 
-static inline ts_number ts_counter_number(ts_counter_value value) {
-    return ts_number_of(&(ts_event){.value = value.bits, .traits = (uint8_t)value.type});
-}
-
 static inline bool ts_counter_is_integer(ts_counter_value value) {
     return value.type == TS_VALUE_SIGNED || value.type == TS_VALUE_UNSIGNED;
 }
@@ -52,16 +48,47 @@ static inline ts_int128 ts_counter_integer(ts_counter_value value) {
     return value.type == TS_VALUE_SIGNED ? (ts_int128)(int64_t)value.bits : (ts_int128)value.bits;
 }
 
-static inline ts_counter_record ts_counter_record_of(const ts_event *event) {
-    ts_counter_value value = {event->value, event->traits & TS_VALUE_MASK};
+static TS_ALWAYS_INLINE ts_number ts_counter_number(ts_counter_value value) {
+    if (ts_counter_is_integer(value))
+        return ts_number_of_integer(ts_counter_integer(value));
+    return value.type == TS_VALUE_DOUBLE ? ts_number_of_real(ts_counter_real(value))
+                                         : (ts_number){.type = TS_NO_NUMBER};
+}
+
+/* Converting 128 bits takes a call to the compiler's library. */
+static inline long double ts_counter_widened(ts_int128 integer) {
+    return integer == (int64_t)integer ? (long double)(int64_t)integer : (long double)integer;
+}
+
+static inline ts_counter_value ts_counter_value_of(uint64_t bits, uint8_t traits) {
+    ts_counter_value value = {bits, traits & TS_VALUE_MASK};
     if (value.type == TS_VALUE_OTHER ||
         (value.type == TS_VALUE_DOUBLE && isnan(ts_counter_real(value))))
         value.type = TS_VALUE_NONE;
-    return (ts_counter_record){event->start, event->place, value};
+    return value;
+}
+
+static inline ts_counter_record ts_counter_record_of(const ts_event *event) {
+    return (ts_counter_record){event->start, event->place,
+                               ts_counter_value_of(event->value, event->traits)};
 }
 
 static inline bool ts_counter_is_before(const ts_counter_record *a, const ts_counter_record *b) {
     return a->time < b->time || (a->time == b->time && a->place < b->place);
+}
+
+/* Makes them the stats of this record alone. */
+static inline void ts_counter_stats_begin(ts_counter_stats *stats, ts_counter_record record) {
+    stats->count = 1;
+    stats->numbers = record.value.type != TS_VALUE_NONE;
+    stats->first = record;
+    stats->last = record;
+    stats->min = record.value;
+    stats->max = record.value;
+    stats->integer_sum = ts_counter_is_integer(record.value) ? ts_counter_integer(record.value) : 0;
+    stats->real_sum = 0;
+    if (record.value.type == TS_VALUE_DOUBLE)
+        stats->real_sum += ts_counter_real(record.value);
 }
 
 void ts_counter_stats_add(ts_counter_stats *stats, ts_counter_record record);

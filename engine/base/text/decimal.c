@@ -7,6 +7,7 @@
  * sizes outside that range are left to the C library. */
 #include "engine/base/text/decimal.h"
 
+#include <endian.h>
 #include <float.h>
 #include <locale.h>
 #include <math.h>
@@ -108,11 +109,9 @@ static bool reads_back(const scaled *number, uint64_t rounded) {
     return (is_closer ? 4 : 2) * error + (number->mantissa & 1) <= number->spacing;
 }
 
-static void write_pairs(char *end, uint32_t value, int pairs) {
-    for (; pairs--; value /= 100) {
-        *--end = (char)('0' + value % 100 % 10);
-        *--end = (char)('0' + value % 100 / 10);
-    }
+static void write_eight(char *at, uint64_t value) {
+    uint64_t word = htole64(ts_eight_digits(value) | 0x3030303030303030);
+    memcpy(at, &word, sizeof word);
 }
 
 /* `digits` has 17 digits, or 18 if rounding has carried. */
@@ -122,9 +121,10 @@ static size_t write_as_g(char *text, bool is_negative, uint64_t digits, int expo
         digits /= 10;
         exponent++;
     }
-    char spelled[1 + MOST_DIGITS], *first = spelled + 1, *at = text;
-    write_pairs(spelled + 10, (uint32_t)(digits / 100000000), 5);
-    write_pairs(spelled + 18, (uint32_t)(digits % 100000000), 4);
+    char first[MOST_DIGITS], *at = text;
+    first[0] = (char)('0' + digits / power_of_ten(16));
+    write_eight(first + 1, digits / power_of_ten(8) % power_of_ten(8));
+    write_eight(first + 9, digits % power_of_ten(8));
     int count = precision;
     while (first[count - 1] == '0')
         count--;
@@ -144,7 +144,8 @@ static size_t write_as_g(char *text, bool is_negative, uint64_t digits, int expo
     }
     if (has_exponent) {
         at = mempcpy(at, exponent < 0 ? "e-" : "e+", 2);
-        write_pairs(at += 2, (uint32_t)abs(exponent), 1);
+        *at++ = (char)('0' + abs(exponent) / 10);
+        *at++ = (char)('0' + abs(exponent) % 10);
     }
     *at = '\0';
     return (size_t)(at - text);

@@ -4,6 +4,7 @@
 
 #include "tools/cli/print/chunk.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { SHORT_PREFIX = 16, SHORT_TEXT = 256, STRIDE = 32 };
@@ -63,6 +64,36 @@ static void spell_integers(printer *self, const field *member, piece *pieces) {
     sink_commit(&self->spelled, at);
 }
 
+/* Integers of 64 bits and finite doubles are the same in every syntax. NULL for any other value. */
+static inline char *write_usual_number(char *at, cell value) {
+    if (value.type == CELL_INTEGER && value.integer == (int64_t)value.integer)
+        return write_int64(at, (int64_t)value.integer);
+    return value.type == CELL_REAL && isfinite(value.real) ? write_double(at, value.real) : NULL;
+}
+
+static void spell_numbers(printer *self, const field *member, piece *pieces) {
+    const tseek_column column = *member->column;
+    size_t base = self->base, prefix_size = member->prefix.size;
+    char prefix[SHORT_PREFIX] = {0};
+    memcpy(prefix, sink_text(&member->prefix).bytes, prefix_size);
+    for (size_t row = 0, rows = self->rows; row < rows; row++) {
+        if (row && repeats_row_before(&column, base + row)) {
+            pieces[row] = pieces[row - 1];
+            continue;
+        }
+        size_t offset = self->spelled.size;
+        char *at = sink_reserve(&self->spelled, SHORT_PREFIX + DOUBLE_ROOM);
+        if (!at)
+            return;
+        memcpy(at, prefix, sizeof prefix);
+        char *end = write_usual_number(at + prefix_size, cell_at(&column, base + row));
+        if (end)
+            sink_commit(&self->spelled, end);
+        pieces[row] = end ? (piece){(uint32_t)offset, (uint32_t)(end - at)}
+                          : spell_cell(self, member, row);
+    }
+}
+
 static void spell_texts(printer *self, const field *member, piece *pieces) {
     const tseek_text *texts = (const tseek_text *)member->column->values + self->base;
     repeats seen = {0};
@@ -79,6 +110,8 @@ static void spell_column(printer *self, const field *member, piece *pieces) {
         spell_integers(self, member, pieces);
     } else if (is_whole && column->type == TSEEK_TEXT) {
         spell_texts(self, member, pieces);
+    } else if (column->type != TSEEK_TEXT && column->type != TSEEK_JSON && member->prefix.size <= SHORT_PREFIX) {
+        spell_numbers(self, member, pieces);
     } else {
         for (size_t row = 0; row < self->rows; row++)
             pieces[row] = row && repeats_row_before(column, self->base + row)

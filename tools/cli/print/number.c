@@ -1,8 +1,6 @@
 /* Spells integers, times and sizes. */
 #include "tools/cli/print/number.h"
 
-#include "engine/base/text/decimal.h"
-
 #include <math.h>
 
 enum { NS_PER_SECOND = 1000000000 };
@@ -43,10 +41,8 @@ static bool is_small_integer(double value) {
     return fabs(value) < 1e15 && value == (double)(int64_t)value && (value != 0 || !signbit(value));
 }
 
-void put_double(sink *out, double value) {
-    char *at = sink_reserve(out, TS_DOUBLE_TEXT_SIZE + sizeof ".0"), *end;
-    if (!at)
-        return;
+char *write_double(char *at, double value) {
+    char *end;
     bool looks_whole = is_small_integer(value);
     if (looks_whole) {
         end = write_int64(at, (int64_t)value);
@@ -54,7 +50,13 @@ void put_double(sink *out, double value) {
         end = at + ts_format_double(value, at);
         looks_whole = (value == 0 || fabs(value) >= 1e15) && isfinite(value) && !strpbrk(at, ".e");
     }
-    sink_commit(out, looks_whole ? mempcpy(end, ".0", 2) : end);
+    return looks_whole ? mempcpy(end, ".0", 2) : end;
+}
+
+void put_double(sink *out, double value) {
+    char *at = sink_reserve(out, DOUBLE_ROOM);
+    if (at)
+        sink_commit(out, write_double(at, value));
 }
 
 void put_rounded(sink *out, double value) {

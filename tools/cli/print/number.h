@@ -2,6 +2,7 @@
 #ifndef CLI_NUMBER_H
 #define CLI_NUMBER_H
 
+#include "engine/base/text/decimal.h"
 #include "tools/cli/print/sink.h"
 
 #include <endian.h>
@@ -26,16 +27,6 @@ void put_size(sink *out, double bytes);  /* 1.9 GiB */
 
 enum { NUMBER_ROOM = 32 }; /* what each of the writers below may touch */
 
-/* The digits of a value below 10^8, one to a byte with the first lowest. Each step splits every
- * lane of the word in two, dividing by a multiplication. */
-static inline uint64_t eight_digits(uint64_t value) {
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t high = (fours * 10486 >> 20) & 0x0000007f0000007f;
-    uint64_t twos = high | (fours - high * 100) << 16;
-    high = (twos * 103 >> 10) & 0x000f000f000f000f;
-    return high | (twos - high * 10) << 8;
-}
-
 static inline char *write_digits(char *at, uint64_t digits, unsigned skipped) {
     uint64_t word = htole64((digits | 0x3030303030303030) >> 8 * skipped);
     memcpy(at, &word, 8);
@@ -43,7 +34,7 @@ static inline char *write_digits(char *at, uint64_t digits, unsigned skipped) {
 }
 
 static inline char *write_leading_digits(char *at, uint64_t value) {
-    uint64_t digits = eight_digits(value);
+    uint64_t digits = ts_eight_digits(value);
     return write_digits(at, digits, (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8);
 }
 
@@ -65,10 +56,13 @@ static inline char *write_int64(char *at, int64_t value) {
         at = write_leading_digits(at, size / group);
     } else {
         at = write_leading_digits(at, size / group / group);
-        at = write_digits(at, eight_digits(size / group % group), 0);
+        at = write_digits(at, ts_eight_digits(size / group % group), 0);
     }
-    return write_digits(at, eight_digits(size % group), 0);
+    return write_digits(at, ts_eight_digits(size % group), 0);
 }
+
+enum { DOUBLE_ROOM = TS_DOUBLE_TEXT_SIZE + sizeof ".0" };
+char *write_double(char *at, double value); /* as put_double(), within DOUBLE_ROOM */
 
 /* As put_duration(). */
 static inline char *write_duration(char *at, int64_t ns) {
@@ -90,7 +84,7 @@ static inline char *write_duration(char *at, int64_t ns) {
     }
     at = write_int64(at, (int64_t)(thousandths / 1000));
     *at++ = '.';
-    at = write_digits(at, eight_digits(thousandths % 1000), 5);
+    at = write_digits(at, ts_eight_digits(thousandths % 1000), 5);
     at[0] = unit[0];
     at[1] = unit[1];
     return at + 1 + (unit[1] != '\0');
@@ -106,7 +100,7 @@ static inline char *write_seconds(char *at, int64_t ns) {
     at = write_int64(at, (int64_t)(size / 1000000000));
     *at++ = '.';
     *at++ = (char)('0' + size / 100000000 % 10);
-    at = write_digits(at, eight_digits(size % 100000000), 0);
+    at = write_digits(at, ts_eight_digits(size % 100000000), 0);
     *at = 's';
     return at + 1;
 }
