@@ -52,9 +52,22 @@ void ts_put_utf8(ts_buffer *buffer, tseek_text text) {
     put_escaped(buffer, text, 0);
 }
 
+/* Copies a text, and tells whether JSON takes it as it is. Without branches, the loop is made of vectors. */
+static bool copy_as_plain(uint8_t *restrict to, tseek_text text) {
+    uint8_t has_other = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t byte = to[i] = (uint8_t)text.bytes[i];
+        has_other |= (byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\');
+    }
+    return !has_other;
+}
+
 void ts_put_json_string(ts_buffer *buffer, tseek_text text) {
     ts_put_byte(buffer, '"');
-    put_escaped(buffer, text, TS_ESCAPE_IN_JSON | TS_ESCAPE_JSON_QUOTES);
+    if (ts_buffer_reserve(buffer, text.size) && copy_as_plain(buffer->data + buffer->size, text))
+        buffer->size += text.size;
+    else
+        put_escaped(buffer, text, TS_ESCAPE_IN_JSON | TS_ESCAPE_JSON_QUOTES);
     ts_put_byte(buffer, '"');
 }
 

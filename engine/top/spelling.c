@@ -178,6 +178,8 @@ tseek_status ts_unpack_key(const ts_grouping *grouping, const ts_name_ranks *ran
     return ts_buffer_status(unpacked, error);
 }
 
+enum { SHORT_NAME = 32 }; /* a copy of this fixed size needs no call */
+
 /* Where in `escaped` it stands, with a comma after it. The size is 0 if it is not there. */
 typedef struct ts_escaped_name {
     size_t offset, size;
@@ -197,10 +199,18 @@ static tseek_status put_escaped_name(ts_stack_writer *writer, const ts_name_rank
         name->offset = writer->escaped.size;
         ts_put_json_string(&writer->escaped, ranks->texts.items[rank]);
         ts_put_byte(&writer->escaped, ',');
-        TS_TRY(ts_buffer_status(&writer->escaped, error));
+        if (!ts_buffer_reserve(&writer->escaped, SHORT_NAME) || writer->escaped.failed)
+            return ts_fail_memory(error);
         name->size = writer->escaped.size - name->offset;
     }
-    ts_put(&writer->json, writer->escaped.data + name->offset, name->size);
+    if (!ts_buffer_reserve(&writer->json, name->size + SHORT_NAME))
+        return ts_fail_memory(error);
+    uint8_t *to = writer->json.data + writer->json.size;
+    if (name->size <= SHORT_NAME)
+        memcpy(to, writer->escaped.data + name->offset, SHORT_NAME);
+    else
+        memcpy(to, writer->escaped.data + name->offset, name->size);
+    writer->json.size += name->size;
     return TSEEK_OK;
 }
 
