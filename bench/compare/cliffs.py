@@ -155,7 +155,13 @@ def _blanks(bench: Workbench, trace: str) -> dict[str, str]:
     (event,) = bench.rows("query", trace, f"--after {middle} --limit 1 {columns}")
     times = bench.folder / "cliff-times"
     times.write_text("".join(f"{step * i}ns\n" for i in range(1000)))
-    return {**event, "path": info["root"], "middle": middle, "step": f"{step}ns", "times": str(times)}
+    return {
+        **event,
+        "path": info["root"],
+        "middle": middle,
+        "step": f"{step}ns",
+        "times": str(times),
+    }
 
 
 def _ask_all(bench: Workbench, trace: str) -> Iterator[tuple[str, float, float]]:

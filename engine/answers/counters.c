@@ -22,7 +22,7 @@ typedef struct {
     ts_rows_by_name by_name;
     ts_counter_ranking ranking;
     heading heading; /* of the last row */
-    bool is_ranked; /* it has all the rows */
+    bool is_ranked;  /* it has all the rows */
 } counters;
 
 static tseek_status start(tseek_result *result, const tseek_query *query, tseek_error *error) {

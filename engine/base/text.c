@@ -52,7 +52,8 @@ void ts_put_utf8(ts_buffer *buffer, tseek_text text) {
     put_escaped(buffer, text, 0);
 }
 
-/* Copies a text, and tells whether JSON takes it as it is. Without branches, the loop is made of vectors. */
+/* Copies a text, and tells whether JSON takes it as it is. Without branches, the loop is made of
+ * vectors. */
 static bool copy_as_plain(uint8_t *restrict to, tseek_text text) {
     uint8_t has_other = 0;
     for (size_t i = 0; i < text.size; i++) {

@@ -12,7 +12,8 @@ void ts_by_series_close(ts_rows_by_series *rows) {
 }
 
 /* It sets field by field: a row is so large that zeroing and copying it would cost more. */
-static void fill_row(const ts_rows_by_series *rows, const ts_series_interval *part, ts_counter_row *row) {
+static void fill_row(const ts_rows_by_series *rows, const ts_series_interval *part,
+                     ts_counter_row *row) {
     const ts_counter_stats *stats = &part->stats;
     ts_counter_change change =
         ts_counter_change_between(rows->has_carried ? &rows->carried : &stats->first, &stats->last);

@@ -267,7 +267,8 @@ static void trim_repeats(ts_batch *batch, const ts_selection *selection) {
 static bool passes_all_times(const ts_filter *filter) {
     const ts_selection *selection = filter->selection;
     const ts_extent *trace = &index_of(filter)->facts.extent;
-    return !filter->plan->min_dur && TS_MAX(selection->from, selection->first_start) <= trace->start &&
+    return !filter->plan->min_dur &&
+           TS_MAX(selection->from, selection->first_start) <= trace->start &&
            TS_MIN(selection->last, selection->last_start) >= trace->end;
 }
 

@@ -151,7 +151,11 @@ tseek_status ts_sweep(const ts_plan *plan, ts_sweeper sweeper, tseek_error *erro
     /* These lie apart, so that the sweep of a short window does not pay for zeroing them. */
     ts_node pending[TS_MAX_LEVELS * TS_FAN_OUT + TS_GROUP_BLOCKS];
     ts_block_loader first;
-    sweep state = {.plan = plan, .sweeper = sweeper, .first = &first, .pending = pending, .visits_allowed = VISITS_BEFORE_THREADS};
+    sweep state = {.plan = plan,
+                   .sweeper = sweeper,
+                   .first = &first,
+                   .pending = pending,
+                   .visits_allowed = VISITS_BEFORE_THREADS};
     pthread_mutex_init(&state.lock, NULL);
     ts_loader_init(&first, plan, 0);
     tseek_status status = work(&state, 0, error);

@@ -18,7 +18,8 @@ typedef struct {
     ts_buffer part, unescaped;
 } ts_call_paths;
 
-/* Sets `path` from a row's key: the other parts of the grouping first, and then the frames. The key may lack its last parts. */
+/* Sets `path` from a row's key: the other parts of the grouping first, and then the frames. The key
+ * may lack its last parts. */
 tseek_status ts_call_path_of(ts_call_paths *paths, tseek_text key, tseek_error *error);
 void ts_call_paths_release(ts_call_paths *paths);
 

@@ -12,7 +12,7 @@
 typedef struct {
     ts_row_table table;
     ts_row_finder finder;
-    TS_ARRAY(uint32_t) numbers; /* for each row of the table: a wanted row, or TS_NONE */
+    TS_ARRAY(uint32_t) numbers;            /* for each row of the table: a wanted row, or TS_NONE */
     TS_ARRAY(ts_counted_number) durations; /* of a block's events in wanted rows */
     ts_buffer key;
     char apart[64]; /* keeps threads off each other's cache lines */
@@ -98,7 +98,7 @@ static tseek_status visit(void *context, ts_block_loader *loader, const ts_node 
     for (size_t row = 0; row < batch.count; row++) {
         uint32_t set = numbers[rows[row]];
         durations[wanted] = (ts_counted_number){(uint64_t)(batch.end[row] - batch.start[row]), set,
-                                            ts_batch_repeat(&batch, row)};
+                                                ts_batch_repeat(&batch, row)};
         wanted += set != TS_NONE;
     }
     ts_rank_search_show(&look->search, loader->worker, durations, wanted);

@@ -1,7 +1,7 @@
 /* Each round narrows every target's range to one bucket of it. The first round has logarithmic
  * buckets, since durations span many powers of ten, and later rounds have equal ones. Once a range
- * holds only a few numbers they are kept, and the rank is selected among them. Two rounds are usual; with less
- * memory for each target, there are more. */
+ * holds only a few numbers they are kept, and the rank is selected among them. Two rounds are
+ * usual; with less memory for each target, there are more. */
 #include "engine/top/rank_search.h"
 
 #include <stdatomic.h>
@@ -132,7 +132,8 @@ tseek_status ts_rank_search_begin_round(ts_rank_search *search, tseek_error *err
 
 /* ---- Looking at the numbers ---- */
 
-static void keep_value(const ts_rank_search *search, ts_range_probe *probe, ts_counted_number number) {
+static void keep_value(const ts_rank_search *search, ts_range_probe *probe,
+                       ts_counted_number number) {
     uint32_t times = TS_MIN(number.times, probe->cells + 1);
     uint32_t first = atomic_fetch_add_explicit(&probe->values_kept, times, memory_order_relaxed);
     for (uint32_t i = first; i - first < times && i < probe->cells; i++)
@@ -158,7 +159,8 @@ void ts_rank_search_show(ts_rank_search *search, unsigned thread, const ts_count
         if (TS_UNLIKELY(probe->keeps_values))
             keep_value(search, probe, number);
         else if (probe->precision)
-            counts[probe->first_cell + logarithmic_bucket(offset, probe->precision)] += number.times;
+            counts[probe->first_cell + logarithmic_bucket(offset, probe->precision)] +=
+                number.times;
         else
             counts[probe->first_cell + (offset >> probe->shift)] += number.times;
     }

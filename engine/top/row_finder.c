@@ -1,5 +1,6 @@
-/* Keys are made a column at a time, and then looked up in one loop. Spans that the table's grid knows need no keys. With `frames`, stacks are cut
- * first, and the filters see what is left of them. */
+/* Keys are made a column at a time, and then looked up in one loop. Spans that the table's grid
+ * knows need no keys. With `frames`, stacks are cut first, and the filters see what is left of
+ * them. */
 #include "engine/top/row_finder.h"
 
 #include "engine/base/text.h"
@@ -166,7 +167,8 @@ static void place_spans_by_stack(ts_row_finder *finder, ts_row_table *table, con
                                       : finder->no_row;
 }
 
-/* Gives `no_row` to all but the selected spans. Tells whether the row of any of those is NOT_FOUND. */
+/* Gives `no_row` to all but the selected spans. Tells whether the row of any of those is NOT_FOUND.
+ */
 static bool drop_unselected(uint32_t *restrict rows, uint32_t no_row, const ts_batch *batch,
                             const uint8_t *keep) {
     const uint8_t *kinds = batch->kind;
@@ -227,7 +229,7 @@ static TS_ALWAYS_INLINE size_t guess_of(const ts_row_key *key, unsigned bits) {
 /* A search of the hash table waits for the cache twice, and then branches. So each row is guessed
  * first, in loops without branches whose waits overlap, and only wrong guesses are searched for. */
 static void place_spans_by_guess(ts_row_finder *finder, ts_row_table *table, const ts_batch *batch,
-                        const uint8_t *keep) {
+                                 const uint8_t *keep) {
     const ts_row_key *keys = finder->keys.items;
     const ts_row *known = table->rows.items;
     uint32_t *restrict rows = finder->rows.items, *guesses = finder->guesses;

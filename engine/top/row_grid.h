@@ -1,5 +1,5 @@
-/* Where a trace has few names, tracks and categories, the ids of a key fit side by side in one small
- * number, its cell. An array of all cells then finds the row of a span in one step. */
+/* Where a trace has few names, tracks and categories, the ids of a key fit side by side in one
+ * small number, its cell. An array of all cells then finds the row of a span in one step. */
 #ifndef TS_ROW_GRID_H
 #define TS_ROW_GRID_H
 

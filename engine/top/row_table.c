@@ -35,7 +35,8 @@ size_t ts_row_table_size(const ts_row_table *table) {
     return table->rows.count * (sizeof(ts_row) + sizeof(ts_row_sums)) +
            table->paths.count * sizeof(ts_trie_node) + TS_TABLE_SIZE(&table->hashed_rows) +
            TS_TABLE_SIZE(&table->hashed_paths) + TS_TABLE_SIZE(&table->frame_paths) +
-           table->grid.cells * sizeof *table->grid.rows + values->texts.size + values->ends.size + values->slots.size;
+           table->grid.cells * sizeof *table->grid.rows + values->texts.size + values->ends.size +
+           values->slots.size;
 }
 
 static bool reserve_paths(ts_row_table *table, size_t more) {

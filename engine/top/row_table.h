@@ -86,7 +86,8 @@ typedef struct {
     TS_ARRAY(uint32_t) trail;
 } ts_row_table;
 
-/* `budget` is for `values`, which spill, or else limits the grid. The caller watches the size of the rest. */
+/* `budget` is for `values`, which spill, or else limits the grid. The caller watches the size of
+ * the rest. */
 void ts_row_table_open(ts_row_table *table, const ts_plan *plan, const ts_grouping *grouping,
                        size_t budget);
 void ts_row_table_release(ts_row_table *table);

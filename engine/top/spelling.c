@@ -82,7 +82,7 @@ static void copy_text(ts_cursor *from, ts_buffer *key) {
 }
 
 tseek_status ts_spell_parts(ts_row_table *table, const ts_name_ranks *ranks, uint32_t row,
-                          size_t parts, ts_buffer *key, tseek_error *error) {
+                            size_t parts, ts_buffer *key, tseek_error *error) {
     const ts_grouping *grouping = table->grouping;
     ts_row_key ids = table->rows.items[row].key;
     ts_cursor values = {0};

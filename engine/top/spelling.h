@@ -10,7 +10,7 @@ tseek_status ts_spell_row(ts_row_table *table, const ts_name_ranks *ranks, uint3
                           ts_buffer *key, tseek_error *error);
 /* The same for only so many parts, from the first. */
 tseek_status ts_spell_parts(ts_row_table *table, const ts_name_ranks *ranks, uint32_t row,
-                          size_t parts, ts_buffer *key, tseek_error *error);
+                            size_t parts, ts_buffer *key, tseek_error *error);
 /* Appends the row's member, for `across`. Members sort as tracks are listed. */
 tseek_status ts_spell_member(const ts_row_table *table, uint32_t row, ts_buffer *key,
                              tseek_error *error);

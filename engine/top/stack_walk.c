@@ -127,8 +127,7 @@ static ts_sort_entry cursor_at(const ts_row_table *table, uint32_t path, size_t 
 }
 
 static tseek_status open_branches(walking *state, size_t first, size_t end, tseek_error *error) {
-    ts_sort_grouped_entries(state->rows + first, state->spare, end - first,
-                            TS_TIES_BY_ITEM);
+    ts_sort_grouped_entries(state->rows + first, state->spare, end - first, TS_TIES_BY_ITEM);
     TS_TRY(ts_plan_check_cancelled(state->table->filter.plan, error));
     return TS_PUSH(&state->ends, end) ? TSEEK_OK : ts_fail_memory(error);
 }
@@ -214,10 +213,11 @@ size_t ts_stack_walk_size(const ts_row_table *table, const ts_stack_walker *walk
 tseek_status ts_walk_stacks(const ts_row_table *table, const ts_stack_walker *walker,
                             tseek_error *error) {
     TS_ASSERT(table->grouping->parts.count == walker->headings + 1 && walker->least_total > 0);
-    walking state = {.table = table,
-                     .walker = walker,
-                     .rows = calloc(table->rows.count + count_spare(table, walker) + 1, sizeof *state.rows),
-                     .branches = calloc(count_branches(table, walker) + 1, sizeof *state.branches)};
+    walking state = {
+        .table = table,
+        .walker = walker,
+        .rows = calloc(table->rows.count + count_spare(table, walker) + 1, sizeof *state.rows),
+        .branches = calloc(count_branches(table, walker) + 1, sizeof *state.branches)};
     tseek_status status = state.rows && state.branches ? TSEEK_OK : ts_fail_memory(error);
     if (status == TSEEK_OK) {
         size_t count = 0;

@@ -1,11 +1,12 @@
 /* A few labels are searched for in each trace. Once that has cost as much as a list of all the
- * tracks would, the list is made, so that many rows of many traces take linear time. It has copies of
- * the labels, since the pages of very many indexes do not all stay in memory. */
+ * tracks would, the list is made, so that many rows of many traces take linear time. It has copies
+ * of the labels, since the pages of very many indexes do not all stay in memory. */
 #include "engine/top/track_labels.h"
 
 #include "engine/base/text.h"
 
-/* A search may have to bring an index's page back, which costs as much as listing so many tracks. */
+/* A search may have to bring an index's page back, which costs as much as listing so many tracks.
+ */
 enum { TRACKS_PER_SEARCH = 64 };
 
 typedef struct {

@@ -14,7 +14,8 @@ typedef struct {
     ts_buffer label;
 } ts_track_labels;
 
-/* The label that the traces [first, end) give such a track; empty if they disagree. It is valid until the next call. */
+/* The label that the traces [first, end) give such a track; empty if they disagree. It is valid
+ * until the next call. */
 tseek_status ts_track_label(ts_track_labels *labels, const ts_plan *plan, tseek_text key,
                             uint32_t first, uint32_t end, tseek_text *label, tseek_error *error);
 void ts_track_labels_release(ts_track_labels *labels);

@@ -44,7 +44,8 @@ static ts_rank_search open_search(size_t budget) {
 static void show_values(ts_rank_search *search, size_t count) {
     for (uint32_t set = 0; set < SETS; set++)
         for (size_t i = 0; i < count; i++)
-            ts_rank_search_show(search, i % THREADS, &(ts_counted_number){values[set][i], set, 1}, 1);
+            ts_rank_search_show(search, i % THREADS, &(ts_counted_number){values[set][i], set, 1},
+                                1);
 }
 
 static unsigned count_rounds(size_t budget) {

@@ -89,8 +89,8 @@ static void spell_numbers(printer *self, const field *member, piece *pieces) {
         char *end = write_usual_number(at + prefix_size, cell_at(&column, base + row));
         if (end)
             sink_commit(&self->spelled, end);
-        pieces[row] = end ? (piece){(uint32_t)offset, (uint32_t)(end - at)}
-                          : spell_cell(self, member, row);
+        pieces[row] =
+            end ? (piece){(uint32_t)offset, (uint32_t)(end - at)} : spell_cell(self, member, row);
     }
 }
 
@@ -110,7 +110,8 @@ static void spell_column(printer *self, const field *member, piece *pieces) {
         spell_integers(self, member, pieces);
     } else if (is_whole && column->type == TSEEK_TEXT) {
         spell_texts(self, member, pieces);
-    } else if (column->type != TSEEK_TEXT && column->type != TSEEK_JSON && member->prefix.size <= SHORT_PREFIX) {
+    } else if (column->type != TSEEK_TEXT && column->type != TSEEK_JSON &&
+               member->prefix.size <= SHORT_PREFIX) {
         spell_numbers(self, member, pieces);
     } else {
         for (size_t row = 0; row < self->rows; row++)
