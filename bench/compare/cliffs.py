@@ -47,11 +47,12 @@ SMALL_TRACES = (
     *(name for name in RECIPES if name.startswith("small-")),
 )
 
-# {name} and {id} are those of an event in the middle of the trace, at the time {middle}, on {track}.
-# {path} is the first trace.
-# {step} is a thousandth of the trace's length, and {times} a file with the start of each such step.
-# Of the commands, only `serve` and `bench` are missing; of the flags, those that cannot change the
-# work, and those that say where the traces and indexes are. `batch` is asked at each of the times.
+# {name}, {id}, {track} and {process} belong to an event at the time {middle} of the trace {path}.
+# {step} is a thousandth of the trace's length. The file {times} has the start of each such step,
+# and `batch` is asked at each of them too.
+#
+# Of the commands, only `serve` and `bench` are missing. Of the flags, only those are that say where
+# traces, indexes and output are, and how to read a trace.
 QUESTIONS = """
 query --format table
 query --format csv

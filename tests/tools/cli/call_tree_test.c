@@ -34,6 +34,17 @@ Test(call_tree, every_node_is_the_sum_of_the_stacks_below_it) {
         "1\n1\n1\n1\n");
 }
 
+/* With little memory the stacks are spelled and sorted, and with more their trie is walked. */
+Test(call_tree, headings_give_one_tree_with_any_memory) {
+    expect_output(
+        "for by in track process,track; do for up in '' --bottom-up; do"
+        " tree() { traceseek top game.prof --tree --by $by $up --min-share 0.05% --format csv -q"
+        " \"$@\"; };"
+        " tree --threads 3 >walked; tree --threads 1 --memory 1M | cmp - walked;"
+        " echo $(($(wc -l <walked) > 20)); done; done",
+        "1\n1\n1\n1\n");
+}
+
 Test(call_tree, only_forks_indent_and_small_branches_share_a_line) {
     expect_output(SMALL_TRACE "traceseek top t.json --format tree -q",
                   "  share      total       self  depth  name\n"
@@ -58,10 +69,10 @@ Test(call_tree, from_the_bottom_up_a_name_leads_to_its_callers) {
 Test(call_tree, equal_branches_go_by_name_however_the_tree_is_made) {
     expect_output(
         SPANS "{ echo [; span c 0 9; span b 10 9; span x 11 1; span a 20 9; span x 21 8; } >t.json;"
-              "for up in '' --bottom-up; do for by in stack track; do"
+              "for up in '' --bottom-up; do for by in stack track launcher; do"
               " traceseek top t.json --tree $up --by $by --format csv --columns name -q |"
               " grep -x '[abcx]' | tr -d '\\n'; echo; done; done",
-        "axbxc\naxbxc\ncxabba\ncxabba\n");
+        "axbxc\naxbxc\naxbxc\ncxabba\ncxabba\ncxabba\n");
 }
 
 Test(call_tree, a_deep_tree_of_long_names_fits_a_terminal_and_a_picture) {
