@@ -118,13 +118,12 @@ static tseek_status sketch_level(void *shared, unsigned worker, tseek_error *err
     return status;
 }
 
+static size_t count_nodes(const ts_index *index) {
+    return (size_t)index->level_first[index->top_level] + 1;
+}
+
 static tseek_status write_all(builder *state, int file, const char *path, tseek_error *error) {
     const ts_index *index = state->index;
-    size_t nodes = (size_t)index->level_first[index->top_level] + 1;
-    state->entries = calloc(nodes, sizeof *state->entries);
-    state->weights = calloc(nodes, sizeof *state->weights);
-    if (!state->entries || !state->weights)
-        return ts_fail_memory(error);
     /* A sketcher's room shapes its sketches, so the room sets the threads and not the reverse. */
     size_t room = ts_plan_share(&state->whole, TS_SHARE_OVERVIEW_MARKS) / BYTES_PER_MARK;
     state->most_marks = TS_MAX(TS_MIN(room / USUAL_WORKERS, MOST_MARKS), LEAST_MARKS);
@@ -138,7 +137,7 @@ static tseek_status write_all(builder *state, int file, const char *path, tseek_
     }
 
     TS_TRY(ts_store_append(&state->sections[TS_PYRAMID_NODES], state->entries,
-                           nodes * sizeof *state->entries, error));
+                           count_nodes(index) * sizeof *state->entries, error));
     ts_sidecar_contents contents = {TS_PYRAMID_REVISION, ts_pyramid_tags, state->sections,
                                     TS_PYRAMID_SECTIONS};
     return ts_sidecar_store(state->whole.selections->recording, contents, file, path, error);
@@ -151,13 +150,17 @@ tseek_status ts_pyramid_write(const ts_plan *plan, const ts_selection *selection
     for (size_t i = 0; i < TS_PYRAMID_SECTIONS; i++)
         state.sections[i] = ts_store_make(selection->recording->spill_folder,
                                           ts_plan_share(plan, TS_SHARE_PYRAMID_SECTION));
-    tseek_status status = ts_plan_open(&state.whole, selection->position, 1, error);
+    ts_pyramid_entry *entries = state.entries = calloc(count_nodes(state.index), sizeof *entries);
+    uint32_t *weights = state.weights = calloc(count_nodes(state.index), sizeof *weights);
+    tseek_status status = entries && weights
+                              ? ts_plan_open(&state.whole, selection->position, 1, error)
+                              : ts_fail_memory(error);
     if (status == TSEEK_OK)
         status = write_all(&state, file, path, error);
     for (size_t i = 0; i < TS_PYRAMID_SECTIONS; i++)
         ts_store_release(&state.sections[i]);
-    free(state.entries);
-    free(state.weights);
+    free(entries);
+    free(weights);
     ts_plan_release(&state.whole);
     pthread_mutex_destroy(&state.lock);
     return status;
