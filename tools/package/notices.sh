@@ -8,8 +8,10 @@ mkdir -p "$folder"
 for package in "${@:2}"; do
     cp "/usr/share/doc/$package/copyright" "$folder/$package.txt"
 done
+# Some notices cite a licence by its path, and others by its name alone.
 for licence in /usr/share/common-licenses/*; do
-    if grep -qwF "$licence" "$folder"/*.txt; then
+    cited="\b${licence##*/}\.?([^-.[:alnum:]]|$)"
+    if [[ ! -L $licence ]] && grep -qE "$cited" "$folder"/*.txt; then
         cp "$licence" "$folder/"
     fi
 done

@@ -55,14 +55,17 @@ try_python() {
         "$1/bin/python" -m pip install --quiet --no-index "${@:2}"
     try_command "$1/bin/traceseek"
     env -i "$1/bin/python" -c 'import traceseek
-assert len(list(traceseek.open("game.prof", force=True).query(name="ThreadMain"))) == 3'
+assert len(list(traceseek.open("game.prof.zst").query(grep="^ThreadM"))) == 3
+assert list(traceseek.open("chrome.pftrace").query(name="Frame"))
+assert list(traceseek.open("dwarf.data.gz", opt={"symfs": "symfs"}).query(under="^main$"))'
+    rm ./*.tseek
 }
 
 heading "Using the .deb"
 dpkg-deb --field "$checkout"/dist/*.deb Depends
 dpkg-deb --extract "$checkout"/dist/*.deb deb
 try_command deb/usr/bin/traceseek
-ls deb/usr/share/doc/traceseek/notices
+ls deb/usr/share/doc/traceseek/notices/{libiberty-dev.txt,LGPL-2,LGPL-2.1}
 
 heading "Using the tarball"
 tar xf "$checkout"/dist/*-linux-*.tar.gz
@@ -70,7 +73,7 @@ try_command ./traceseek-*-linux-*/bin/traceseek
 
 heading "Using the wheel"
 try_python wheel "$checkout"/dist/*.whl
-ls wheel/lib/*/site-packages/{traceseek/notices,traceseek.libs}
+ls wheel/lib/*/site-packages/{traceseek/notices/{libiberty-dev.txt,LGPL-2,LGPL-2.1},traceseek.libs}
 LD_DEBUG=libs wheel/bin/traceseek names game.prof.zst --grep Main 2>loaded >/dev/null
 [[ $(grep -cE 'calling init: .*/traceseek\.libs/lib(zstd|pcre2)' loaded) == 2 ]]
 
