@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from .indexing import MIB
-from .table import Line, amount, beats, costs
+from .indexing import peak_memory
+from .table import Line, beats, costs
 from .timing import Command, cost_of, output_of, paired, paired_briefly
 from .workbench import Workbench
 
@@ -15,7 +15,7 @@ def _top(bench: Workbench, trace: str, options: str) -> Command:
 
 
 def _peak(command: Command) -> Line:
-    return amount("its peak resident memory", cost_of(command).peak_bytes / MIB, "MiB", 256)
+    return peak_memory(cost_of(command).peak_bytes)
 
 
 def _of_captures(bench: Workbench) -> Iterator[Line]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from .indexing import MIB
-from .table import Line, amount, beats, costs
+from .indexing import peak_memory
+from .table import Line, beats, costs
 from .timing import Command, cost_of, output_of, paired
 from .workbench import Workbench
 
@@ -27,7 +27,7 @@ def _of_captures(bench: Workbench) -> Iterator[Line]:
         whole = _ask(bench, "2g.prof", question)
         ours, scan = paired(whole, bench.scan(), rounds=3)
         yield costs(f"`{question}` of 2 GB", ours, "the scan", scan, most)
-        yield amount("its peak resident memory", cost_of(whole).peak_bytes / MIB, "MiB", 256)
+        yield peak_memory(cost_of(whole).peak_bytes)
 
 
 def _of_steps(bench: Workbench) -> Iterator[Line]:

@@ -19,9 +19,12 @@ FORMATS = {
 }
 
 
+def peak_memory(peak_bytes: int, what: str = "its peak resident memory") -> Line:
+    return amount(what, peak_bytes / MIB, "MiB", 256)
+
+
 def peak_of_indexing(bench: Workbench, trace: str) -> Line:
-    peak = cost_of(bench.index(trace, 2)).peak_bytes
-    return amount("its peak resident memory", peak / MIB, "MiB", 256)
+    return peak_memory(cost_of(bench.index(trace, 2)).peak_bytes)
 
 
 def short_window(bench: Workbench, trace: str, most: float = 2) -> Line:

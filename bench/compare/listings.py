@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 
-from .table import Line, amount, costs
+from .indexing import peak_memory
+from .table import Line, costs
 from .timing import Command, cost_of, output_of, paired, paired_briefly
 from .workbench import Workbench
 
-MIB = 1 << 20
 JSON_LINES = "--format jsonl --threads 2"
 
 # It prints the median seconds, which leave out the time that pyarrow takes to load.
@@ -68,7 +68,7 @@ def _with_args(bench: Workbench) -> Iterator[Line]:
     yield costs(what, usual, "the plain file", plain, 3)
     yield costs(f"{what}, at ten times the size", tenfold, "the usual size", usual, 12)
     peak = cost_of(with_args("tenfold-shuffled.json.gz")).peak_bytes
-    yield amount("its peak resident memory", peak / MIB, "MiB", 256)
+    yield peak_memory(peak)
 
 
 def _lost_ends(bench: Workbench) -> Iterator[Line]:
@@ -99,7 +99,7 @@ def _many_moments(bench: Workbench) -> Line:
     options = f"--at-from - --track {track['track']} --innermost {JSON_LINES}"
     peak = cost_of(bench.command("query", "2g.prof", options), times).peak_bytes
     times.unlink()
-    return amount("peak resident memory for 100 M lines of `--at-from`", peak / MIB, "MiB", 256)
+    return peak_memory(peak, "peak resident memory for 100 M lines of `--at-from`")
 
 
 def listings(bench: Workbench) -> Iterator[Line]:

@@ -6,11 +6,11 @@ import urllib.parse
 from collections.abc import Iterator
 from pathlib import Path
 
+from .indexing import peak_memory
 from .table import Line, amount, costs
 from .timing import cost_of, paired
 from .workbench import Workbench
 
-MIB = 1 << 20
 REQUESTS = 28_800
 
 
@@ -64,7 +64,7 @@ def output(bench: Workbench) -> Iterator[Line]:
     tree = bench.command("top", "200m.prof", "--format tree")
     ours, folded = paired(tree, bench.command("top", "200m.prof", "--format folded"), rounds=3)
     yield costs("the call tree of 200 MB, whose stacks nearly all differ", ours, "folded", folded)
-    yield amount("its peak resident memory", cost_of(tree).peak_bytes / MIB, "MiB", 256)
+    yield peak_memory(cost_of(tree).peak_bytes)
 
     yield _first_plot(bench)
     many, few = paired(

@@ -3,8 +3,8 @@
 import shutil
 from collections.abc import Iterator
 
-from .indexing import MIB, second_thread
-from .table import Line, amount, beats, costs
+from .indexing import peak_memory, second_thread
+from .table import Line, beats, costs
 from .timing import Command, cost_of, paired, paired_briefly
 from .workbench import Workbench
 
@@ -24,7 +24,7 @@ def perf(bench: Workbench) -> Iterator[Line]:
     )
     yield costs("indexing 1 GB of perf.data", indexing, "its scan", scan, 5)
     yield second_thread(indexing, one)
-    yield amount("its peak resident memory", cost_of(index).peak_bytes / MIB, "MiB", 256)
+    yield peak_memory(cost_of(index).peak_bytes)
     yield costs("`top` of it", top, "its scan", scan, 0.2)
     start = 100_000_000_000
     window = ours("query", f"--from @{start} --for 1ms --args")
@@ -41,4 +41,4 @@ def perf(bench: Workbench) -> Iterator[Line]:
         yield beats("listing that 1 ms", listing, "`perf script --time`", script, 100)
     distinct = cost_of(ours("index", "--force --threads 2", "distinct.data"))
     yield costs("indexing 5 M samples whose stacks differ", distinct.seconds, "1 GB", indexing)
-    yield amount("its peak resident memory", distinct.peak_bytes / MIB, "MiB", 256)
+    yield peak_memory(distinct.peak_bytes)

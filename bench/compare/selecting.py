@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from .indexing import MIB
-from .table import Line, amount, costs
+from .indexing import peak_memory
+from .table import Line, costs
 from .timing import Command, cost_of, paired, paired_briefly
 from .workbench import Workbench
 
@@ -15,7 +15,7 @@ def _first_use(bench: Workbench, what: str, look_up: Command) -> Iterator[Line]:
     rounds = [(cost_of(bench.index(KINETO, 2)), cost_of(look_up)) for _ in range(3)]
     indexing, first = (min(cost.seconds for cost in side) for side in zip(*rounds, strict=True))
     yield costs(f"the first {what} of 1 GB of Kineto", first, "indexing", indexing, 1)
-    yield amount("its peak resident memory", rounds[0][1].peak_bytes / MIB, "MiB", 256)
+    yield peak_memory(rounds[0][1].peak_bytes)
     ours, version = paired_briefly(look_up, bench.version())
     yield costs(f"a later {what}, whole process", ours, "`--version`", version, 3)
 

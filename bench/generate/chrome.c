@@ -16,11 +16,6 @@ static uint32_t tracks_or(const generate_request *request, uint32_t usual) {
     return tracks < MOST_TRACKS ? tracks : MOST_TRACKS;
 }
 
-static bool finish(FILE *file) {
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
-}
-
 /* ---- Kineto ---- */
 
 /* An operator calls an inner one, which launches a kernel. */
@@ -184,7 +179,7 @@ bool generate_kineto(const generate_request *request) {
             "Profiler (0)\"\n  }\n  ],\n  \"displayTimeUnit\": \"ms\",\n  "
             "\"baseTimeNanoseconds\": 1711964646000000000\n}\n",
             MICROSECONDS(first_time), MICROSECONDS(end - first_time));
-    return finish(file);
+    return close_written(file);
 }
 
 /* ---- VizTracer ---- */
@@ -248,7 +243,7 @@ static bool write_calls(const generate_request *request, uint32_t usual_names, b
     fputs("],\"viztracer_metadata\":{\"version\":\"0.17.0\",\"overflow\":false},\"file_info\":{"
           "\"files\":{\"app/m0.py\":[\"def call_0():\\n    return {\\\"ph\\\": 0}\\n\",2]}}}",
           run.file);
-    return finish(run.file);
+    return close_written(run.file);
 }
 
 bool generate_viztracer(const generate_request *request) {
@@ -278,5 +273,5 @@ bool generate_thread_names(const generate_request *request) {
                     PID, tid, tid);
     }
     fputs("\n]\n", file);
-    return !(ferror(file) | fclose(file));
+    return close_written(file);
 }

@@ -205,10 +205,9 @@ static bool generate(const generate_request *request, bool mixed) {
     for (uint32_t i = 0; i < threads; i++)
         put_thread(&out, i, each < 2 ? 2 : each);
     put(&out, magic, 4);
-    bool written = fseek(out.file, 0, SEEK_SET) == 0;
+    bool has_rewound = fseek(out.file, 0, SEEK_SET) == 0;
     put_header(&out, threads);
-    written &= !ferror(out.file);
-    return fclose(out.file) == 0 && written;
+    return close_written(out.file) && has_rewound;
 }
 
 bool generate_easy(const generate_request *request) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct {
     const char *path; /* a file, or a folder for formats that have several files */
@@ -45,6 +46,12 @@ typedef bool generator(const generate_request *request);
 
 #define GENERATE_DECLARE(name, description) generator generate_##name;
 GENERATE_SHAPES(GENERATE_DECLARE)
+
+/* False if any write to the file failed. */
+static inline bool close_written(FILE *file) {
+    bool written = !ferror(file);
+    return fclose(file) == 0 && written;
+}
 
 /* SplitMix64; any number is a good first state. */
 static inline uint64_t random_next(uint64_t *state) {

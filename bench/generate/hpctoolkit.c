@@ -42,7 +42,7 @@ static FILE *begin(const char *folder, const char *name, const char *tag, sectio
 
 static bool finish(FILE *file, const char *tag) {
     fputs(tag, file);
-    return mpi_finish(file);
+    return close_written(file);
 }
 
 static void put_table_header(FILE *file, uint64_t start, uint64_t count, uint64_t stride) {

@@ -127,8 +127,3 @@ FILE *mpi_create(const char *folder, const char *name) {
     errno = ENAMETOOLONG;
     return NULL;
 }
-
-bool mpi_finish(FILE *file) {
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
-}

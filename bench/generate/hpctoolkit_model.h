@@ -41,7 +41,5 @@ uint64_t mpi_last_time(const mpi_model *model);
 void mpi_put_samples(const mpi_model *model, uint32_t rank, bool big_endian, FILE *file);
 
 FILE *mpi_create(const char *folder, const char *name);
-/* False if any write to the file failed. */
-bool mpi_finish(FILE *file);
 
 #endif

@@ -37,7 +37,7 @@ static bool write_experiment(const mpi_model *model, const char *folder) {
     put_children(model, 0, file);
     fputs("</PF>\n</SecCallPathProfileData>\n</SecCallPathProfile>\n</HPCToolkitExperiment>\n",
           file);
-    return mpi_finish(file);
+    return close_written(file);
 }
 
 static bool write_rank(const mpi_model *model, const char *folder, uint32_t rank) {
@@ -49,7 +49,7 @@ static bool write_rank(const mpi_model *model, const char *folder, uint32_t rank
         return false;
     fwrite(header, sizeof header, 1, file);
     mpi_put_samples(model, rank, true, file);
-    return mpi_finish(file);
+    return close_written(file);
 }
 
 static bool write_database(const mpi_model *model, const char *folder) {

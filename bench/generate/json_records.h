@@ -20,8 +20,7 @@ static inline bool write_records(const generate_request *request, uint64_t count
         write(file, request, number);
     }
     fputs("\n]\n", file);
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
+    return close_written(file);
 }
 
 #endif

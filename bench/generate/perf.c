@@ -108,11 +108,6 @@ static void put_header(FILE *file, uint64_t file_size) {
     fwrite(no_ids, sizeof no_ids, 1, file);
 }
 
-static bool finish(FILE *file) {
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
-}
-
 static bool record(const generate_request *request, bool are_stacks_distinct) {
     recorder state = {.request = request,
                       .file = fopen(request->path, "wb"),
@@ -136,7 +131,7 @@ static bool record(const generate_request *request, bool are_stacks_distinct) {
     uint64_t size = (uint64_t)ftello(state.file);
     bool has_rewound = fseeko(state.file, 0, SEEK_SET) == 0;
     put_header(state.file, size);
-    return finish(state.file) && has_rewound;
+    return close_written(state.file) && has_rewound;
 }
 
 bool generate_perf(const generate_request *request) {
@@ -154,5 +149,5 @@ bool generate_perf_kallsyms(const generate_request *request) {
     fprintf(file, "%" PRIx64 " T _text\n", text_start);
     for (uint64_t i = 0; i <= count_functions(request); i++)
         fprintf(file, "%" PRIx64 " T function_%" PRIu64 "\n", text_start + i * FUNCTION_BYTES, i);
-    return finish(file);
+    return close_written(file);
 }

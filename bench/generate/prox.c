@@ -44,6 +44,5 @@ bool generate_prox(const generate_request *request) {
         }
         fwrite(snapshot, sizeof *snapshot, entries, file);
     }
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
+    return close_written(file);
 }

@@ -160,11 +160,6 @@ static uint32_t function_count(const generate_request *request) {
     return request->names ? request->names : 2000;
 }
 
-static bool close_file(FILE *file) {
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
-}
-
 static bool generate(const generate_request *request, bool container) {
     FILE *file = fopen(request->path, "wb");
     if (!file)
@@ -188,7 +183,7 @@ static bool generate(const generate_request *request, bool container) {
     end_gpp_run(&gpp);
     if (container)
         flush(&gpp);
-    return close_file(file);
+    return close_written(file);
 }
 
 bool generate_symbian(const generate_request *request) {
@@ -216,5 +211,5 @@ bool generate_symbian_symbols(const generate_request *request) {
         fprintf(file, "%08" PRIx32 "    %04x    %-40s  lib%" PRIu32 ".in(.text)\n",
                 rom_base + i * FUNCTION_SPACING, FUNCTION_SIZE, name, binary);
     }
-    return close_file(file);
+    return close_written(file);
 }
