@@ -34,6 +34,7 @@ static const struct {
     const char *option, *flag;
 } spellings[] = {
     {"set `align` to start", "use --align start"},
+    {"`across`", "--across"},
     {"`args`", "--args"},
     {"`arg`", "--arg"},
     {"`async`", "--async"},

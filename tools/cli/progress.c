@@ -1,6 +1,7 @@
 /* Draws the progress bar, and estimates the time left. */
 #include "tools/cli/progress.h"
 
+#include "engine/base/text/utf8.h"
 #include "tools/cli/print/number.h"
 #include "tools/cli/print/text.h"
 
@@ -52,7 +53,7 @@ static tseek_text fitted(tseek_text line) {
     size_t room = window.ws_col ? window.ws_col - 1U : 79;
     if (line.size > room) { /* no character is wider than its bytes are many */
         line.size = room;
-        while (line.size && (line.bytes[line.size] & 0xc0) == 0x80)
+        while (line.size && ts_utf8_continues(line.bytes[line.size]))
             line.size--;
     }
     return line;

@@ -8,6 +8,10 @@ enum { TS_UTF8_MOST_BYTES = 4 };
 
 #define TS_NOT_UTF8 UINT32_MAX
 
+static inline bool ts_utf8_continues(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
 /* Takes the first character of a text that is not empty. A byte that begins no well-formed sequence
  * is taken alone, and gives TS_NOT_UTF8. */
 uint32_t ts_utf8_take(tseek_text *text);

@@ -35,6 +35,15 @@ Test(busy, a_terminal_shows_the_names_of_what_ran_meanwhile) {
                   "wait 8.000us, step 2.000us\n");
 }
 
+Test(busy, a_terminal_shows_quotes_in_those_names_as_they_are) {
+    expect_output(
+        JOB
+        "sed -i 's/wait/w\\\\\"t/' job.json; script -qec \"stty cols 100; traceseek gaps job.json"
+        " --cat gpu --from 20us --to 50us --while '--cat cpu'\" /dev/null </dev/null"
+        " | grep -o 'w[^h]*t 8'",
+        "w\"t 8\n");
+}
+
 Test(busy, both_selections_and_each_see_rewritten_names) {
     expect_output(JOB "traceseek busy job.json --rename 'gemm|nccl=>work' --rename 'step=>frame'"
                       " --name work --while '--name work --track 1/3' --each frame --by name"

@@ -1,3 +1,4 @@
+/* What the commands share: usage, exit status, warnings and flags. */
 #include "tests/tools/cli/shell.h"
 
 SHELL_SUITE(command);
@@ -128,4 +129,16 @@ Test(command, tracks_takes_the_filters_that_choose_tracks) {
                   "done",
                   "track 1/5 1/6 2/7\ntrack 1/5 1/6\ntrack 2/7\n");
     expect_failure("traceseek tracks t.json --name a", 2, "--name does not apply to tracks");
+}
+
+Test(command, only_a_second_window_is_called_one) {
+    expect_output("for flag in --name-from --during; do traceseek top game.prof $flag a $flag b"
+                  " 2>&1 | grep -o 'given.*' || true; done",
+                  "given twice\ngiven twice, but there is only one window\n");
+}
+
+Test(command, advice_from_a_reader_names_the_flag) {
+    expect_output("cp \"$SOURCE/tests/fixtures/perf/dwarf.data.gz\" .;"
+                  "traceseek index dwarf.data.gz 2>&1 | grep -om1 -e '--opt symfs='",
+                  "--opt symfs=\n");
 }

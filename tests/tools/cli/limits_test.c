@@ -61,9 +61,6 @@ Test(limits, frames_of_a_stack) {
 
 Test(limits, contexts) {
     expect_failure(script(CALL_TREE("<L>", "</L>"), 262140, "index trace"), 1, "limit of 262140");
-    expect_failure(script("traceseek-generate hpctoolkit run --events 9 --names 3000", 0,
-                          "index run --memory 4M"),
-                   1, "call tree does not fit the memory limit; raise --memory");
 }
 
 Test(limits, tracks, .disabled = SANITIZED) {

@@ -3,9 +3,8 @@
 #include "tools/cli/parse/lines.h"
 
 static bool prepare_batch(request *asked, problem *why) {
-    for (size_t i = 0; i < asked->files_from.count; i++)
-        if (strcmp(asked->files_from.items[i], "-") == 0)
-            return FAIL_USAGE(why, "batch reads commands from standard input, not --files-from");
+    if (names_standard_input(asked->files_from))
+        return FAIL_USAGE(why, "batch reads commands from standard input, not --files-from");
     for (size_t i = 0; i < asked->traces.count; i++)
         if (strcmp(asked->traces.items[i], "-") == 0 ||
             strcmp(asked->traces.items[i], "/dev/stdin") == 0)

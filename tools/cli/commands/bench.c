@@ -41,8 +41,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 static bool run_bench(session *state, const request *asked, problem *why) {
-    const char *parent = asked->open.index_dir ? asked->open.index_dir : getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/var/tmp";
+    const char *parent = asked->open.index_dir ? asked->open.index_dir : temporary_folder();
     /* The library makes the folder, as it does any for indexes. Nobody can guess its name. */
     uint64_t nonce;
     if (getentropy(&nonce, sizeof nonce) != 0)

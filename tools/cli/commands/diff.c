@@ -1,8 +1,6 @@
 /* `traceseek diff`: what got slower or faster between two traces, two windows, or among steps. */
 #include "tools/cli/command.h"
 
-enum { DEFAULT_ROWS = 20 };
-
 /* Of two traces, the first becomes the baseline and the second stays the trace that is asked. */
 static bool take_baseline(request *asked, problem *why) {
     if (asked->traces.count != 2 || asked->files_from.count)

@@ -1,8 +1,6 @@
 /* `traceseek gaps`: when none of the events ran. */
 #include "tools/cli/command.h"
 
-enum { DEFAULT_ROWS = 20 };
-
 static bool prepare_gaps(request *asked, problem *why) {
     if (!asked->has_limit)
         asked->query.limit = DEFAULT_ROWS;

@@ -13,7 +13,7 @@ static void put_summary(answer *reply, size_t row) {
         put_readable(reply, reply->out, column, row);
         if (parts[i].noun)
             put_printf(reply->out, " %s%s", parts[i].noun,
-                       cell_at(column, row).integer == 1 ? "" : "s");
+                       plural((uint64_t)cell_at(column, row).integer));
         put_string(reply->out, column ? parts[i].after : "");
     }
     cell bytes = cell_at(tseek_column_named(reply->result, "index_bytes"), row);

@@ -1,12 +1,6 @@
 /* `traceseek query`: lists or counts the selected events. */
 #include "tools/cli/command.h"
-
-static bool names_standard_input(tseek_strings paths) {
-    for (size_t i = 0; i < paths.count; i++)
-        if (strcmp(paths.items[i], "-") == 0)
-            return true;
-    return false;
-}
+#include "tools/cli/parse/lines.h"
 
 static bool prepare_moments(request *asked, problem *why) {
     if (strcmp(asked->at_from, "-") == 0 &&

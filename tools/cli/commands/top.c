@@ -1,8 +1,6 @@
 /* `traceseek top`: where the time went. */
 #include "tools/cli/command.h"
 
-enum { DEFAULT_ROWS = 20 };
-
 /* A stack ends with the name, and comes after the other groupings. */
 static bool group_by_stack(request *asked, problem *why) {
     if (asked->query.percentiles.count || asked->query.across)

@@ -1,5 +1,6 @@
 /* Reads lines, passing over a byte order mark and carriage returns. */
 #include "tools/cli/parse/lines.h"
+#include "engine/base/text/utf8.h"
 
 #include <errno.h>
 
@@ -8,9 +9,7 @@ static bool ends_line(int byte) {
 }
 
 static tseek_text without_mark_and_return(tseek_text line) {
-    static const char mark[] = "\xef\xbb\xbf";
-    if (line.size >= 3 && memcmp(line.bytes, mark, 3) == 0)
-        line = (tseek_text){line.bytes + 3, line.size - 3};
+    line = ts_text_after(line, ts_utf8_mark_size(line));
     line.size -= line.size && line.bytes[line.size - 1] == '\r';
     return line;
 }
@@ -30,8 +29,22 @@ bool lines_next(line_reader *lines, tseek_text *line) {
     return !lines->error && (byte != EOF || lines->line.size);
 }
 
+bool lines_open(line_reader *lines, const char *path, problem *why) {
+    *lines = (line_reader){.file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re")};
+    return lines->file || FAIL(why, TSEEK_E_IO, "%s: %s", path, strerror(errno));
+}
+
 void lines_release(line_reader *lines) {
     sink_release(&lines->line);
+    if (lines->file != stdin)
+        fclose(lines->file);
+}
+
+bool names_standard_input(tseek_strings paths) {
+    for (size_t i = 0; i < paths.count; i++)
+        if (strcmp(paths.items[i], "-") == 0)
+            return true;
+    return false;
 }
 
 static bool read_paths(request *asked, const char *list, line_reader *lines, problem *why) {
@@ -51,13 +64,12 @@ static bool read_paths(request *asked, const char *list, line_reader *lines, pro
 bool read_trace_lists(request *asked, problem *why) {
     for (size_t i = 0; i < asked->files_from.count; i++) {
         const char *list = asked->files_from.items[i];
-        line_reader lines = {.file = strcmp(list, "-") == 0 ? stdin : fopen(list, "re")};
-        if (!lines.file)
-            return FAIL(why, TSEEK_E_IO, "%s: %s", list, strerror(errno));
+        line_reader lines;
+        if (!lines_open(&lines, list, why))
+            return false;
         bool read = read_paths(asked, list, &lines, why);
         lines_release(&lines);
-        if (lines.file != stdin)
-            fclose(lines.file);
+
         if (!read)
             return false;
     }

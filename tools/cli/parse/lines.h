@@ -8,7 +8,7 @@
 
 enum { LONGEST_LINE = 1 << 20 };
 
-/* Set `file` and zero the rest. */
+/* For standard input, set `file` and zero the rest. */
 typedef struct {
     FILE *file;
     sink line;
@@ -17,9 +17,13 @@ typedef struct {
     int error;       /* the errno value that ended the reading, if any */
 } line_reader;
 
+/* "-" is standard input. */
+bool lines_open(line_reader *lines, const char *path, problem *why);
 /* The next line, without its ending or a byte order mark. False at the end or on an error. */
 bool lines_next(line_reader *lines, tseek_text *line);
 void lines_release(line_reader *lines);
+
+bool names_standard_input(tseek_strings paths);
 
 /* Adds the paths in each --files-from list to the request's traces. */
 bool read_trace_lists(request *asked, problem *why);

@@ -22,11 +22,9 @@ static bool fail_to_spill(problem *why) {
                 strerror(errno));
 }
 
-/* /tmp may itself be memory, so the default is /var/tmp. */
 static bool open_spill_file(moment_list *list, problem *why) {
-    const char *folder = getenv("TMPDIR");
     char *path;
-    if (asprintf(&path, "%s/traceseek-XXXXXX", folder && *folder ? folder : "/var/tmp") < 0)
+    if (asprintf(&path, "%s/traceseek-XXXXXX", temporary_folder()) < 0)
         return FAIL_MEMORY(why);
     int file = mkstemp(path);
     if (file >= 0 && (unlink(path) != 0 || !(list->spilled = fdopen(file, "w+"))))
@@ -86,14 +84,13 @@ bool moment_list_read(moment_list *list, const request *asked, problem *why) {
     *list = (moment_list){.chunk_size = size < MOST_CHUNK ? size : MOST_CHUNK};
     if (!(list->chunk = malloc(list->chunk_size * sizeof *list->chunk)))
         return FAIL_MEMORY(why);
-    bool is_stdin = strcmp(asked->at_from, "-") == 0;
-    line_reader lines = {.file = is_stdin ? stdin : fopen(asked->at_from, "re")};
-    if (!lines.file)
-        return FAIL(why, TSEEK_E_IO, "%s: %s", asked->at_from, strerror(errno));
-    bool read = read_lines(list, is_stdin ? "standard input" : asked->at_from, &lines, why);
+    line_reader lines;
+    if (!lines_open(&lines, asked->at_from, why))
+        return false;
+    bool read =
+        read_lines(list, lines.file == stdin ? "standard input" : asked->at_from, &lines, why);
     lines_release(&lines);
-    if (!is_stdin)
-        fclose(lines.file);
+
     return read;
 }
 

@@ -16,7 +16,7 @@ const option options[] = {
     {OPTIONS_QUERY, "reverse", NULL, "in the opposite order", INTO(query.flags, set_flag),
      .flag = TSEEK_QUERY_REVERSE},
     {OPTIONS_QUERY, "at-from", "FILE", "--at for each line of FILE (-: standard input)",
-     INTO(at_from, set_only_string)},
+     INTO(at_from, set_window)},
     {OPTIONS_QUERY, "innermost", NULL, "at a moment, only each track's deepest event",
      INTO(query.flags, set_flag), .flag = TSEEK_QUERY_INNERMOST},
 
@@ -112,7 +112,7 @@ const option options[] = {
      INTO(query.length, set_length)},
     {OPTIONS_EVENT_FILTERS, "at", "T", "what every track was doing at T", INTO(at, set_time)},
     {OPTIONS_EVENT_FILTERS, "during", "NAME", "the window of a span with this name",
-     INTO(query.during, set_only_string)},
+     INTO(query.during, set_window)},
     {OPTIONS_EVENT_FILTERS, "nth", "K", "which such span: 1 (default), -1 (last), longest",
      INTO(query.nth, set_nth)},
     {OPTIONS_EVENT_FILTERS, "on", "SEL", "--during and --each choose on these tracks only",
@@ -154,7 +154,7 @@ const option options[] = {
      INTO(query.flags, set_flag), .flag = TSEEK_QUERY_FOLLOW},
 
     {OPTIONS_NAME_FROM, "name-from", "KEY", "name each event that has this arg by its value",
-     INTO(query.name_from, set_only_string)},
+     INTO(query.name_from, set_once)},
     {OPTIONS_RENAME, "rename", "'REGEX=>TEXT'", "replace the first match in each name",
      INTO(query.rename, set_list)},
     {OPTIONS_RENAME, "short-names", NULL, "demangle, and drop templates and parameters",

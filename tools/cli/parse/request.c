@@ -1,4 +1,4 @@
-/* The memory that a request owns. */
+/* The memory that a request owns, and where it may put what does not fit there. */
 #include "tools/cli/parse/request.h"
 
 #include <stdlib.h>
@@ -50,4 +50,9 @@ void request_release(request *asked) {
         free(asked->allocations);
         asked->allocations = next;
     }
+}
+
+const char *temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/var/tmp";
 }

@@ -6,6 +6,9 @@
 
 typedef struct command command;
 
+/* The --limit of the commands that rank, unless one is given. */
+enum { DEFAULT_ROWS = 20 };
+
 typedef struct {
     const command *command;
     tseek_strings traces, files_from;
@@ -40,5 +43,8 @@ void request_release(request *asked);
 void *request_allocate(request *asked, size_t size, problem *why);
 char *request_copy(request *asked, tseek_text text, problem *why);
 bool request_append(request *asked, tseek_strings *list, const char *item, problem *why);
+
+/* TMPDIR, or else /var/tmp, since /tmp may itself be memory. */
+const char *temporary_folder(void);
 
 #endif

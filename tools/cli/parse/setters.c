@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static const char given_twice[] = "given twice, but there is only one window";
+static const char second_window[] = "given twice, but there is only one window";
 
 bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number, problem *why) {
     char *end;
@@ -157,7 +157,7 @@ bool set_size(const setting *given) {
 
 bool set_length(const setting *given) {
     if (given->request->has_length)
-        return FAIL_USAGE(given->why, "%s", given_twice);
+        return FAIL_USAGE(given->why, "%s", second_window);
     given->request->has_length = true;
     return parse_duration(given->value, given->field, given->why);
 }
@@ -175,7 +175,7 @@ bool set_nth(const setting *given) {
     bool from_end = given->value[0] == '-';
     uint64_t place;
     if (*nth)
-        return FAIL_USAGE(given->why, "%s", given_twice);
+        return FAIL_USAGE(given->why, "%s", second_window);
     if (strcmp(given->value, "longest") == 0)
         *nth = TSEEK_LONGEST;
     else if (parse_number(given->value + from_end, 1, TSEEK_LONGEST - 1, &place, given->why))
@@ -187,7 +187,7 @@ bool set_nth(const setting *given) {
 bool set_time(const setting *given) {
     tseek_time *time = given->field;
     if (time->anchor)
-        return FAIL_USAGE(given->why, "%s", given_twice);
+        return FAIL_USAGE(given->why, "%s", second_window);
     return parse_time(given->value, time, given->why);
 }
 
@@ -196,9 +196,9 @@ bool set_string(const setting *given) {
     return true;
 }
 
-bool set_only_string(const setting *given) {
+bool set_window(const setting *given) {
     if (*(const char **)given->field)
-        return FAIL_USAGE(given->why, "%s", given_twice);
+        return FAIL_USAGE(given->why, "%s", second_window);
     return set_string(given);
 }
 

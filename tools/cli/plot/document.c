@@ -31,12 +31,11 @@ void begin_title(sink *out, int x, const char *path, uint64_t traces) {
     tseek_text name = text_of(path);
     while (name.size > 1 && name.bytes[name.size - 1] == '/')
         name.size--;
-    const char *slash = memrchr(path, '/', name.size - 1);
-    if (slash)
-        name = (tseek_text){slash + 1, name.size - (size_t)(slash + 1 - path)};
+    if (name.size > 1)
+        name = ts_text_after_last(name, '/');
     put_label(out, (text_place){x, 32, PLOT_PIXELS, "title", 18}, name);
     put_printf(out, "<text x=\"%d\" y=\"51\" class=\"note\">", x);
     uint64_t others = traces - 1;
     if (others)
-        put_printf(out, "and %" PRIu64 " more trace%s · ", others, others == 1 ? "" : "s");
+        put_printf(out, "and %" PRIu64 " more trace%s · ", others, plural(others));
 }

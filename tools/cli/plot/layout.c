@@ -46,8 +46,7 @@ bool has_heading(const scene *view, size_t position) {
     if (!position)
         return trace.size;
     const scene_track *before = view->tracks[position - 1];
-    return before->trace.size != trace.size ||
-           memcmp(kept(&before->texts, before->trace).bytes, trace.bytes, trace.size) != 0;
+    return !ts_text_equal(kept(&before->texts, before->trace), trace);
 }
 
 /* Completes the layout, and gives the height of all its tracks. */

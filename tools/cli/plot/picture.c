@@ -22,10 +22,6 @@ static void draw_stripe(sink *out, const layout *plan, int top, int height, cons
                plan->left, top, PICTURE_RIGHT - plan->left, height, colour);
 }
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void draw_title(sink *out, const layout *plan, const scene *view, const plot_job *job) {
     begin_title(out, plan->text_left, job->path, view->trace_count);
     if (view->track_count) {

@@ -1,6 +1,7 @@
 /* Collects the rows of an overview for drawing. */
 #include "tools/cli/plot/scene.h"
 
+#include "engine/base/text/utf8.h"
 #include "tools/cli/plot/svg.h"
 
 #include <float.h>
@@ -33,9 +34,9 @@ static kept_text keep_shortened(sink *texts, tseek_text text) {
     if (text.size <= MOST_KEPT_BYTES)
         return keep(texts, text);
     size_t head = MOST_KEPT_BYTES / 2, tail = text.size - MOST_KEPT_BYTES / 2;
-    while (head && (text.bytes[head] & 0xc0) == 0x80)
+    while (head && ts_utf8_continues(text.bytes[head]))
         head--;
-    while (tail < text.size && (text.bytes[tail] & 0xc0) == 0x80)
+    while (tail < text.size && ts_utf8_continues(text.bytes[tail]))
         tail++;
     kept_text both = keep(texts, (tseek_text){text.bytes, head});
     both.size += keep(texts, text_of("…")).size;
@@ -44,7 +45,7 @@ static kept_text keep_shortened(sink *texts, tseek_text text) {
 }
 
 static bool is_kept(const sink *texts, kept_text held, tseek_text text) {
-    return held.size == text.size && !memcmp(kept(texts, held).bytes, text.bytes, text.size);
+    return ts_text_equal(kept(texts, held), text);
 }
 
 static void drop_track(scene *view, size_t position) {
@@ -228,7 +229,7 @@ static bool add_mark(scene *view, mark *next) {
 static lane_kind kind_named(tseek_text name) {
     static const char *const names[] = {"switch", "instant", "span", "sample", "counter"};
     for (lane_kind kind = 0; kind < LANE_KINDS; kind++)
-        if (name.size == strlen(names[kind]) && !memcmp(name.bytes, names[kind], name.size))
+        if (ts_text_equal(name, text_of(names[kind])))
             return kind;
     return LANE_SPAN;
 }

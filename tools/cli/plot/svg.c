@@ -1,6 +1,7 @@
 /* Gives names their colours, and escapes text for SVG. */
 #include "tools/cli/plot/svg.h"
 
+#include "engine/base/text/utf8.h"
 #include "tools/cli/print/fitting.h"
 
 #include <math.h>
@@ -73,7 +74,7 @@ static size_t bytes_within(tseek_text text, double room, bool from_end) {
         size_t at = from_end ? text.size - taken : taken - 1;
         if ((room -= width_of((uint8_t)text.bytes[at])) < 0)
             break;
-        if (!from_end || (text.bytes[at] & 0xc0) != 0x80)
+        if (!from_end || !ts_utf8_continues(text.bytes[at]))
             fitting = taken;
     }
     return fitting;

@@ -1,6 +1,7 @@
 /* Shortens names, and draws shares. */
 #include "tools/cli/print/fitting.h"
 
+#include "engine/base/text/utf8.h"
 #include "tools/cli/print/number.h"
 
 #include <math.h>
@@ -15,16 +16,12 @@ size_t terminal_width(int descriptor) {
     return window.ws_col ? window.ws_col : USUAL_TERMINAL_WIDTH;
 }
 
-static bool continues_character(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
 /* The longest beginning that is no wider than *room, which it then is taken from. */
 static tseek_text head_of(tseek_text text, size_t *room) {
     size_t end = 0;
     while (end < text.size) {
         size_t next = end + 1;
-        while (next < text.size && continues_character(text.bytes[next]))
+        while (next < text.size && ts_utf8_continues(text.bytes[next]))
             next++;
         size_t width = display_width((tseek_text){text.bytes + end, next - end});
         if (width > *room)
@@ -39,7 +36,7 @@ static tseek_text head_of(tseek_text text, size_t *room) {
 static tseek_text tail_of(tseek_text text, size_t *room) {
     size_t start = text.size;
     for (size_t at = text.size, end = at; at--;) {
-        if (continues_character(text.bytes[at]))
+        if (ts_utf8_continues(text.bytes[at]))
             continue;
         size_t width = display_width((tseek_text){text.bytes + at, end - at});
         if (width > *room)

@@ -1,6 +1,5 @@
 /* Aligned columns for people. Rows are held and measured a page at a time; columns only grow, and
  * the heading is repeated when they do. */
-#include "engine/base/text/json.h"
 #include "tools/cli/print/chunk.h"
 #include "tools/cli/print/fitting.h"
 #include "tools/cli/print/table_layout.h"
@@ -74,19 +73,6 @@ static void hold_bars(table *grid, table_column *column, held_cell *cells, size_
     }
 }
 
-/* As JSON, the rows of `top` in a gap would leave no name in sight on a terminal. */
-static void put_meanwhile(sink *page, tseek_text rows) {
-    ts_json_iterator elements = ts_json_elements(rows);
-    tseek_text row;
-    for (size_t i = 0; ts_json_next_element(&elements, &row); i++) {
-        put_string(page, i ? ", " : "");
-        put_escaped(page, ts_json_contents(ts_json_member(row, text_of("name"))), ESCAPE_DISPLAY);
-        put_byte(page, ' ');
-        /* A comma follows the number. */
-        put_duration(page, strtoll(ts_json_member(row, text_of("self")).bytes, NULL, 10));
-    }
-}
-
 static held_cell hold_any_cell(table *grid, const tseek_column *source, size_t row) {
     sink *page = &grid->page;
     size_t first = page->size;
@@ -95,9 +81,7 @@ static held_cell hold_any_cell(table *grid, const tseek_column *source, size_t r
         put_string(page, source->traits & TSEEK_COLUMN_SPARSE ? "" : "-");
     else if (value.type == CELL_REAL && is_share(source))
         put_percentage(page, value.real);
-    else if (value.type == CELL_JSON && grid->reply->question == TSEEK_GAPS &&
-             grid->reply->out->terminal_width)
-        put_meanwhile(page, value.text);
+
     else
         put_readable_cell(grid->reply, page, value, source->traits);
     tseek_text held = ts_text_after(sink_text(page), first);
@@ -282,7 +266,7 @@ static void put_omissions(const table *grid) {
     tseek_result_stats(reply->result, &stats);
     if ((reply->rows_told_left_out = stats.rows_left_out))
         put_printf(reply->out, "… and %" PRIu64 " more row%s; --limit 0 shows all\n",
-                   stats.rows_left_out, stats.rows_left_out == 1 ? "" : "s");
+                   stats.rows_left_out, plural(stats.rows_left_out));
 }
 
 /* How many of these rows the page takes. It goes by the values alone, so that a page ends at the

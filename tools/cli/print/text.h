@@ -9,6 +9,10 @@ static inline tseek_text text_of(const char *string) {
     return (tseek_text){string, strlen(string)};
 }
 
+static inline const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 /* FNV-1a. */
 static inline uint32_t hash_of(tseek_text name) {
     uint32_t hash = 2166136261;

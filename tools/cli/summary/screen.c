@@ -29,8 +29,8 @@ static void put_line(sink *out, const summary_line *line, bool has_shares, size_
                      sink *scratch) {
     size_t used = INDENT;
     put_spaces(out, INDENT);
-    if (line->command
-            .size) { /* The question is a comment, so that the two can be pasted together. */
+    if (line->command.size) {
+        /* The question is a comment, so that the two can be pasted together. */
         put_string(out, "# ");
         put_text(out, sink_text(&line->text));
         put_byte(out, '\n');

@@ -1,6 +1,8 @@
 /* Asks the library a summary's questions, and reads their rows by the names of the columns. */
 #include "tools/cli/summary/survey.h"
 
+#include "tools/cli/print/answer.h"
+
 #include <assert.h>
 #include <math.h>
 
@@ -41,37 +43,25 @@ bool next_row(inquiry *asked) {
     return asked->result;
 }
 
-static const tseek_column *column_with_value(const inquiry *asked, const char *name) {
-    const tseek_column *column = tseek_column_named(asked->result, name);
-    return column && (!column->present || column->present[asked->row]) ? column : NULL;
+static cell cell_in(const inquiry *asked, const char *column) {
+    return cell_at(tseek_column_named(asked->result, column), asked->row);
 }
 
 int128 integer_in(const inquiry *asked, const char *column) {
-    const tseek_column *found = column_with_value(asked, column);
-    if (!found)
-        return 0;
-    if (found->type == TSEEK_BOOL)
-        return ((const bool *)found->values)[asked->row];
-    return found->type == TSEEK_INT64
-               ? ((const int64_t *)found->values)[asked->row]
-               : int128_of(((const tseek_int128 *)found->values)[asked->row]);
+    cell value = cell_in(asked, column);
+    return value.type == CELL_INTEGER ? value.integer : value.type == CELL_BOOL && value.truth;
 }
 
 double real_in(const inquiry *asked, const char *column) {
-    const tseek_column *found = column_with_value(asked, column);
-    if (!found)
-        return NAN;
-    if (found->type == TSEEK_DOUBLE)
-        return ((const double *)found->values)[asked->row];
-    const tseek_mixed *value = (const tseek_mixed *)found->values + asked->row;
-    if (value->type == TSEEK_INT128)
-        return (double)int128_of(value->as.integer);
-    return value->type == TSEEK_DOUBLE ? value->as.real : NAN;
+    cell value = cell_in(asked, column);
+    if (value.type == CELL_INTEGER)
+        return (double)value.integer;
+    return value.type == CELL_REAL ? value.real : NAN;
 }
 
 tseek_text text_in(const inquiry *asked, const char *column) {
-    const tseek_column *found = column_with_value(asked, column);
-    return found ? ((const tseek_text *)found->values)[asked->row] : text_of("");
+    cell value = cell_in(asked, column);
+    return value.type == CELL_NULL ? text_of("") : value.text;
 }
 
 static bool has_row(survey *owner, tseek_question question, tseek_query query) {
@@ -112,5 +102,5 @@ void put_count(sink *out, int128 count, const char *noun) {
     put_integer(out, count / unit);
     while (unit /= 1000)
         put_printf(out, ",%03d", (int)(count / unit % 1000));
-    put_printf(out, " %s%s", noun, count == 1 ? "" : "s");
+    put_printf(out, " %s%s", noun, plural((uint64_t)count));
 }

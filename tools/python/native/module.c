@@ -82,7 +82,7 @@ static PyObject *open_traces(PyObject *module, PyObject *arguments) {
 
 static PyObject *catch_up(PyObject *module, PyObject *handle) {
     (void)module;
-    const tseek_trace *trace = PyCapsule_GetPointer(handle, TRACE);
+    const tseek_trace *trace = trace_in(handle);
     if (!trace)
         return NULL;
     tseek_status status;
@@ -99,7 +99,7 @@ static PyObject *catch_up(PyObject *module, PyObject *handle) {
 }
 
 static PyObject *ask_query(PyObject *handle, int question, const tseek_query *query) {
-    const tseek_trace *trace = PyCapsule_GetPointer(handle, TRACE);
+    const tseek_trace *trace = trace_in(handle);
     if (!trace)
         return NULL;
     tseek_status status;
@@ -186,7 +186,7 @@ static PyObject *list_lines(const void *owner, const char *(*line_at)(const void
 
 static PyObject *warnings(PyObject *module, PyObject *handle) {
     (void)module;
-    const tseek_trace *trace = PyCapsule_GetPointer(handle, TRACE);
+    const tseek_trace *trace = trace_in(handle);
     PyObject *list = trace ? PyList_New(0) : NULL;
     const char *text;
     for (size_t i = 0; list && (text = tseek_warning(trace, i)); i++)
@@ -197,7 +197,7 @@ static PyObject *warnings(PyObject *module, PyObject *handle) {
 
 static PyObject *trace_notes(PyObject *module, PyObject *handle) {
     (void)module;
-    return list_lines(PyCapsule_GetPointer(handle, TRACE), trace_note_at);
+    return list_lines(trace_in(handle), trace_note_at);
 }
 
 static PyObject *notes(PyObject *module, PyObject *handle) {
@@ -292,7 +292,7 @@ static PyObject *save_slice(PyObject *module, PyObject *arguments) {
     int force;
     if (!PyArg_ParseTuple(arguments, "OOyp", &trace_handle, &result_handle, &path, &force))
         return NULL;
-    const tseek_trace *trace = PyCapsule_GetPointer(trace_handle, TRACE);
+    const tseek_trace *trace = trace_in(trace_handle);
     tseek_result *slice = trace ? PyCapsule_GetPointer(result_handle, RESULT) : NULL;
     if (!slice)
         return NULL;

@@ -25,7 +25,7 @@ class UsageError(Error, ValueError):
 
 
 class NotFoundError(Error, LookupError):
-    """`track` or `during` matches nothing."""
+    """What the question names, such as a track or the span of `during`, is not there."""
 
 
 class FileError(Error, OSError):

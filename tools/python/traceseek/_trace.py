@@ -97,9 +97,9 @@ def _warn_about(trace: _native.TraceHandle) -> None:
 class Trace:
     """One or more open traces, from `traceseek.open`. Threads may share it.
 
-    Filters are named after the command's flags: from_, to, for_, at, during, nth, track, name,
-    grep, exclude, under, ignore_case, kind, cat, min_dur, max_depth and follow. A time is text such
-    as "1.5s" or "end-2s", or whole nanoseconds from the start. A list means any of its items.
+    Filters are named after the command's flags, with from_ and for_ for --from and --for. A time is
+    text such as "1.5s" or "end-2s", or whole nanoseconds from the start. A list means any of its
+    items.
     A question that gives rows also takes columns: exactly those, in that order.
     """
 
