@@ -1,3 +1,4 @@
+/* Decides which of the product's calls goes wrong, and how. */
 #include "tests/faults/inject.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Starts the child that runs the command, and gathers what it did. */
 #include "tests/faults/run.h"
 
 #include "tools/cli/parse/words.h"

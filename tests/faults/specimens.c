@@ -1,3 +1,4 @@
+/* Writes the specimens, and lists their questions. */
 #include "tests/faults/specimens.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Sets a specimen up, and records its right answers. */
 #include "tests/faults/subject.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Makes and removes a test's folder, and samples its cases. */
 #include "tests/faults/workshop.h"
 
 #include "bench/generate/generate.h"

@@ -1,3 +1,4 @@
+/* Asks a fuzzed trace many questions, and prints them in each format. */
 #include "tests/fuzz/fuzz.h"
 
 #include "tools/cli/command.h"

@@ -1,3 +1,4 @@
+/* The sections of an index file, and their checksums. */
 #include "index/container.h"
 
 #include "tests/support/listing.h"

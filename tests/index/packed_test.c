@@ -1,3 +1,4 @@
+/* Packed blocks give back their rows, and survive a changed byte. */
 #include "index/packed.h"
 
 #include "bench/generate/generate.h"

@@ -1,3 +1,4 @@
+/* The lists of where each name occurs. */
 #include "index/postings.h"
 
 #include "bench/generate/generate.h"

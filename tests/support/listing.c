@@ -1,3 +1,4 @@
+/* Writes bytes to a scratch file, opens it and lists it. */
 #include "tests/support/listing.h"
 
 #include "bench/generate/generate.h"

@@ -1,3 +1,4 @@
+/* Encodes the header and records of each version. */
 #include "tests/support/prof_writer.h"
 
 #define MAGIC "ysaE"

@@ -1,3 +1,4 @@
+/* Removes a folder with all that it holds. */
 #ifndef TESTS_REMOVE_TREE_H
 #define TESTS_REMOVE_TREE_H
 

@@ -1,3 +1,4 @@
+/* Answers as Arrow streams: their types, batches and lifetimes. */
 #include "engine/arrow/abi.h"
 #include "engine/arrow/field.h"
 #include "tests/support/listing.h"

@@ -1,3 +1,4 @@
+/* The dictionary gives each distinct text one number. */
 #include "engine/base/spill/dictionary.h"
 
 #include "engine/base/text.h"

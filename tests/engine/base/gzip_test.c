@@ -1,3 +1,4 @@
+/* Reading any range of a gzip file, with either library. */
 #include "engine/base/gzip/gzip.h"
 
 #include "bench/generate/generate.h"

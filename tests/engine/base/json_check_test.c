@@ -1,3 +1,4 @@
+/* Telling whole JSON values from broken ones. */
 #include "engine/base/json_check.h"
 
 #include "tests/support/listing.h"

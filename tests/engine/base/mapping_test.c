@@ -1,3 +1,4 @@
+/* Mapped files stay within their budget of memory. */
 #include "engine/base/files/mapping.h"
 
 #include <criterion/criterion.h>

@@ -1,3 +1,4 @@
+/* The sorter's order, in memory and once it spills. */
 #include "engine/base/spill/sorter.h"
 
 #include "bench/generate/generate.h"

@@ -1,3 +1,4 @@
+/* Stores act as arrays of bytes, within their budget. */
 #include "engine/base/spill/store.h"
 
 #include "bench/generate/generate.h"

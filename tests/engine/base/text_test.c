@@ -1,3 +1,4 @@
+/* Ordering, escaping and parsing text and numbers. */
 #include "bench/generate/generate.h"
 #include "engine/base/cursor.h"
 #include "engine/base/text/escape.h"

@@ -1,3 +1,4 @@
+/* Holds the dense tally against a plain one. */
 #include "bench/generate/generate.h"
 #include "engine/base/cpu.h"
 #include "engine/build/dense_tally.h"

@@ -1,3 +1,4 @@
+/* The summaries that an index keeps for `top`. */
 #include "index/layout.h"
 #include "tests/support/prof_writer.h"
 

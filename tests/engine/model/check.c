@@ -1,3 +1,4 @@
+/* What the checks of every question share. */
 #include "tests/engine/model/check.h"
 
 #define fail(got, format, ...)                                                                     \

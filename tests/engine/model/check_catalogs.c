@@ -1,3 +1,4 @@
+/* Holds `tracks` and `names` against the model. */
 #include "tests/engine/model/check.h"
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Holds listings and their counts against the model. */
 #include "tests/engine/model/check.h"
 
 void check_count(const session *opened, tseek_query query, const selection *found,

@@ -1,3 +1,4 @@
+/* Holds `top` against the model. */
 #include "tests/engine/model/check.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Invents the events of a model trace. */
 #include "tests/engine/model/model.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Invents queries, and describes one that failed. */
 #include "tests/engine/model/session.h"
 
 #include <inttypes.h>

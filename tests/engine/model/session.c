@@ -1,3 +1,4 @@
+/* Opens model traces, and puts their events in order. */
 #include "tests/engine/model/session.h"
 
 static int compare_rows(const void *a, const void *b) {

@@ -1,3 +1,4 @@
+/* Works out from a listing what each mark of an overview must be. */
 #include "tests/engine/overview/oracle.h"
 
 #include "engine/base/array.h"

@@ -1,3 +1,4 @@
+/* Overviews agree with the events that they stand for. */
 #include "tests/engine/overview/oracle.h"
 
 #include "bench/generate/generate.h"

@@ -1,3 +1,4 @@
+/* The spellings of a time, and what is refused. */
 #include "engine/base/core.h"
 
 #include <criterion/criterion.h>

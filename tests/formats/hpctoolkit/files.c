@@ -1,3 +1,4 @@
+/* Writes the files of each form of database. */
 #include "tests/formats/hpctoolkit/files.h"
 
 static void pad(ts_buffer *file, size_t size) {

@@ -1,3 +1,4 @@
+/* Lays a database out in a folder, and lists it. */
 #include "tests/formats/hpctoolkit/folder.h"
 
 #include "tests/support/remove_tree.h"

@@ -1,3 +1,4 @@
+/* Encodes the records of a recording. */
 #include "tests/formats/perf/recorder.h"
 
 #include <sys/stat.h>

@@ -1,3 +1,4 @@
+/* PROX logs: their counters, their clock, and cut or impossible files. */
 #include "bench/generate/generate.h"
 #include "formats/prox_stats/clock.h"
 #include "tests/support/listing.h"

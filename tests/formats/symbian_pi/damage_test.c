@@ -1,3 +1,4 @@
+/* Symbian PI files that are cut, damaged or something else. */
 #include "bench/generate/generate.h"
 #include "tests/formats/symbian_pi/files.h"
 

@@ -1,3 +1,4 @@
+/* The GFC stream, packed and raw. */
 #include "bench/generate/generate.h"
 #include "tests/formats/symbian_pi/files.h"
 

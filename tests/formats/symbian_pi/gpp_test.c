@@ -1,3 +1,4 @@
+/* The GPP stream, and the threads that it gives to GFC's samples. */
 #include "tests/formats/symbian_pi/files.h"
 
 #include <inttypes.h>

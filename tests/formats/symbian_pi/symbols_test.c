@@ -1,3 +1,4 @@
+/* Naming addresses from a .symbol file. */
 #include "bench/generate/generate.h"
 #include "tests/formats/symbian_pi/files.h"
 

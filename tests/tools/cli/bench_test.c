@@ -1,3 +1,4 @@
+/* `traceseek bench`: its measures, and what it leaves alone. */
 #include "tests/tools/cli/shell.h"
 
 SHELL_SUITE(bench);

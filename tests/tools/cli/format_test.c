@@ -1,3 +1,4 @@
+/* The output formats, as the command prints them. */
 #include "tests/tools/cli/shell.h"
 
 SHELL_SUITE(format);

@@ -1,3 +1,4 @@
+/* `-o`: what it writes, and what it never replaces. */
 #include "tests/tools/cli/shell.h"
 
 #include <stdio.h>

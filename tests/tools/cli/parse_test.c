@@ -1,3 +1,4 @@
+/* Parsing words, options and their values. */
 #include "tools/cli/command.h"
 
 #include <criterion/criterion.h>

@@ -1,3 +1,4 @@
+/* `traceseek plot`: what is drawn, and where. */
 #include "tests/tools/cli/shell.h"
 #include "tools/cli/plot/svg.h"
 

@@ -1,3 +1,4 @@
+/* Printing numbers and escaping text. */
 #include "bench/generate/generate.h"
 #include "engine/base/text/decimal.h"
 #include "tools/cli/print/fitting.h"

@@ -1,3 +1,4 @@
+/* The progress bar on a terminal. */
 #include "tools/cli/progress.h"
 
 #include <criterion/criterion.h>

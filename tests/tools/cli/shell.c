@@ -1,3 +1,4 @@
+/* Runs a script, and compares its output and exit status. */
 #include "tests/tools/cli/shell.h"
 
 #include "tests/support/remove_tree.h"

@@ -1,3 +1,4 @@
+/* The server's streamed replies. */
 #include "tools/cli/serve/stream.h"
 
 #include <criterion/criterion.h>
