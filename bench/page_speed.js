@@ -10,7 +10,7 @@ import { join, resolve } from "node:path";
 import { launchChromium, settled, startServer } from "../tests/tools/page/harness.js";
 
 const [build, trace, ...scan] = process.argv.slice(2);
-const FIRST_VIEWS = scan.length ? 3 : 1;
+const FIRST_VIEWS = scan.length ? 5 : 1;
 
 const percentile = (values, rank) =>
   values.toSorted((a, b) => a - b)[Math.ceil((rank / 100) * values.length) - 1];
@@ -24,6 +24,8 @@ const report = (what, times) =>
 function watchFrames() {
   const request = requestAnimationFrame;
   const timing = (window.timing = { frames: [], nextFrame: () => new Promise(request) });
+  let noteExact;
+  timing.opened = new Promise((fulfil) => (noteExact = fulfil));
   window.requestAnimationFrame = (draw) =>
     request((now) => {
       const began = performance.now();
@@ -35,8 +37,9 @@ function watchFrames() {
       port1.onmessage = () => {
         const ended = performance.now();
         timing.frames.push(ended - began);
+        timing.tracks ??= ended;
         if (hasMarks) timing.firstView ??= ended;
-        if (isExact) timing.exact = ended;
+        if (isExact) noteExact([timing.tracks, timing.firstView, (timing.exact = ended)]);
       };
       port2.postMessage(0);
     });
@@ -82,19 +85,20 @@ const server = await startServer(resolve(build), ".", opening);
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   await page.addInitScript(watchFrames);
-  const [firsts, exacts, scans] = [[], [], []];
+  const [outlines, firsts, exacts, scans] = [[], [], [], []];
   for (let run = 0; run < FIRST_VIEWS; run++) {
     await page.goto("about:blank");
     for (const name of readdirSync(indexes))
       if (name.endsWith("-overview")) rmSync(join(indexes, name));
     if (scan.length) scans.push(timeScan());
     await page.goto(server.address);
-    await page.waitForFunction(() => window.timing.exact, null, { polling: 100 });
-    const { firstView, exact } = await page.evaluate(() => ({ ...window.timing, nextFrame: null }));
+    const [tracks, firstView, exact] = await page.evaluate(() => window.timing.opened);
+    outlines.push(tracks);
     firsts.push(firstView);
     exacts.push(exact);
     await page.waitForLoadState("networkidle");
   }
+  report("from the address to the axis and the tracks", outlines);
   report("from the address to the first view, without sketches", firsts);
   report("from the address to the exact view", exacts);
   if (scan.length) {

@@ -10,7 +10,7 @@ target_link_libraries(traceseek_cli PUBLIC traceseek_static PkgConfig::TRACESEEK
 # `serve` loads libmicrohttpd when it runs, so only the header is used here. It embeds its page.
 pkg_check_modules(TRACESEEK_HTTP REQUIRED libmicrohttpd>=0.9.71)
 file(GLOB_RECURSE page CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
-add_custom_command(OUTPUT page_files.c DEPENDS embed.cmake ${page} VERBATIM
+add_custom_command(OUTPUT page_files.c DEPENDS embed.cmake link_modules.cmake ${page} VERBATIM
                    COMMAND ${CMAKE_COMMAND} "-DFILES=${page}" -DOUTPUT=page_files.c
                            -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
 target_sources(traceseek_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)

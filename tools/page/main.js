@@ -1,24 +1,26 @@
 // The timeline page of `traceseek serve`. Its folders import one way: input, panels, control,
-// canvas, data, base.
+// canvas, data, base. The build joins all modules into one script (see link_modules.cmake).
 import { byId } from "./base/dom.js";
 import { showProblem } from "./base/problem.js";
 import { applyTheme } from "./base/theme.js";
+import { loadFonts } from "./canvas/pen.js";
+import { feed, firstPicture, startTimeline } from "./canvas/timeline.js";
+import { followAddress } from "./control/address.js";
 import { loadCatalog } from "./data/catalog.js";
+import { followFilter } from "./data/filter.js";
+import { startControls } from "./start.js";
 
-applyTheme(new URLSearchParams(location.hash.slice(1)).get("theme") ?? "");
 try {
-  // The timeline's code loads while the server answers, and the rest once there is a picture.
-  const [{ startTimeline, firstPicture }, { followAddress }, { followFilter }] = await Promise.all([
-    import("./canvas/timeline.js"),
-    import("./control/address.js"),
-    import("./data/filter.js"),
-    loadCatalog(),
-  ]);
+  const loading = loadCatalog();
+  applyTheme(new URLSearchParams(location.hash.slice(1)).get("theme") ?? "");
+  loadFonts();
+  await loading;
   startTimeline();
   followFilter();
   followAddress();
+  feed.refresh(); // without waiting for a frame
   await firstPicture;
-  (await import("./start.js")).startControls();
+  setTimeout(startControls); // once the picture is on the screen
 } catch (error) {
   byId("notice").hidden = true;
   showProblem("start", error);

@@ -53,7 +53,8 @@ visit(
   ["async.json"],
   async () => {
     await press(page, "r");
-    await sees(page, "footer", "run", "Leaves out 3 async spans");
+    await sees(page, "#top", "run");
+    await sees(page, "footer", "Leaves out 3 async spans");
     await page.click("#async");
     await sees(page, "#top", "get a", "run");
     assert.equal(rowsOf(await command()).length, 4);
@@ -67,6 +68,7 @@ visit(
   ["game.json", "other.json"],
   async () => {
     await press(page, "r");
+    await sees(page, "#top", "draw", "wait");
     await sees(page, "footer", "The sum of 2 traces: game.json 56.5%, other.json 43.5%");
     await clickText(page, "#omissions", "Split");
     await sees(page, "#top", "game.json draw", "other.json wait");
@@ -76,6 +78,7 @@ visit(
 visit("the table and the counts say what the filter hides", ["game.json"], async () => {
   await press(page, "r");
   await page.fill("#filter", "main");
+  await sees(page, "#top-command", "--track");
   await sees(page, "footer", "The filter hides 2 tracks, and here 3,000 of the spans");
   await sees(page, "header", "filtered to 1 of 3 tracks");
   await page.fill("#find", "tick");

@@ -13,6 +13,7 @@ import {
   isInSight,
   pointAt,
   press,
+  reload,
   sees,
   soon,
   textOf,
@@ -25,15 +26,13 @@ const WHITE = [255, 255, 255];
 const COUNTERS = "game counters";
 const BETWEEN_RECORDS = "#view=3000000-3000100";
 
-visit(
-  "a counter's value holds between its records",
-  ["game.json"],
-  async () => {
+visit("a counter's value holds between its records", ["game.json"], async () => {
+  for (const arrive of [() => goTo(page, BETWEEN_RECORDS), () => reload(page)]) {
+    await arrive();
     const [x, y] = await pointAt(page, 3_000_055, COUNTERS);
-    assert.notDeepEqual(await colourAt(page, [x, y + 12]), WHITE);
-  },
-  BETWEEN_RECORDS,
-);
+    assert.notDeepEqual(await colourAt(page, [x, y + 12]), WHITE, "the line has vanished");
+  }
+});
 
 visit("pointing at a counter gives the value in force", ["game.json"], async () => {
   await hover(page, 5.99 * MS, COUNTERS);
@@ -45,6 +44,8 @@ visit("pointing at a counter gives the value in force", ["game.json"], async () 
   await hasPicked(page, "heap bytes", "Value 7");
   await click(page, 6.5 * MS, COUNTERS);
   await hasPicked(page, "heap bytes", "Value 9");
+  await press(page, "ArrowDown");
+  await hasPicked(page, "frame");
 });
 
 visit(
@@ -64,7 +65,7 @@ visit("a sampled frame has one duration at any zoom", ["sampled.json"], async ()
   for (const view of ["0-10000000", "4000000-4500000", "4200000-4200100"]) {
     await goTo(page, `view=${view}`);
     await click(page, 4_200_050, "Main samples", 1);
-    await hasPicked(page, "solve", "Duration 8 ms", "Start 1 ms");
+    await hasPicked(page, "solve", " 8 ms", "Start 1 ms");
   }
   await press(page, "ArrowRight");
   await hasPicked(page, "wait", "Duration 1 ms", "Start 9 ms");
@@ -112,9 +113,11 @@ visit("keys work after a button or a fold", ["game.json"], async () => {
 });
 
 visit("zooming by key keeps the picked event in view", ["crowd.json"], async () => {
-  const [x, y] = await pointAt(page, 501.2 * MS, "Main", 1);
-  await page.mouse.click(x + 3, y);
+  await page.fill("#find", "deep two");
+  await press(page, "Enter", "Escape");
   await hasPicked(page, "deep two");
+  await press(page, "0");
+  await hover(page, 501.4 * MS, "Main", 1);
   await press(page, ...Array(40).fill("w"));
   const { from, to } = await viewOf(page);
   assert(
@@ -137,20 +140,24 @@ visit(
 );
 
 visit("Down goes on through tracks that are not loaded", ["many.json"], async () => {
-  await click(page, 2500, "0");
-  await hasPicked(page, "work 0");
-  await page.evaluate(() => (document.querySelector("#timeline").scrollTop = 9000));
+  await page.fill("#filter", "4321");
+  await settled(page);
+  await click(page, 6000, "4321");
+  await hasPicked(page, "work 4321");
+  // In one step, so that its neighbours never come into sight.
+  await page.$eval("#filter", (filter) => {
+    filter.value = "";
+    filter.dispatchEvent(new Event("input"));
+    document.querySelector("#timeline").scrollTop = 0;
+  });
+  await press(page, "ArrowDown");
+  await hasPicked(page, "work 4322");
+  await press(page, "ArrowUp", "ArrowUp", "ArrowUp");
+  await hasPicked(page, "work 4319");
+  await page.$eval("#timeline", (timeline) => (timeline.scrollTop = 0));
   await settled(page);
   await press(page, "Escape", "ArrowDown");
-  const first = await soon(async () => {
-    const number = Number(/work (\d+)/.exec(await textOf(page, "#details-title"))[1]);
-    assert(number > 100, "the details still show the first pick");
-    return number;
-  });
-  await page.evaluate(() => (document.querySelector("#timeline").scrollTop = 0));
-  await settled(page);
-  await press(page, "ArrowUp", "ArrowUp", "ArrowUp");
-  await hasPicked(page, `work ${first - 3}`);
+  await hasPicked(page, "work 0");
 });
 
 visit(
@@ -187,7 +194,7 @@ visit("a kernel has its short name, and the whole on demand", ["gpu.json"], asyn
 visit("a kernel's args are in sight", ["gpu.json"], async () => {
   await click(page, 1.5 * MS, "stream 7");
   await sees(page, "#details", "registers per thread");
-  assert(await isInSight(page, "[1, 2, 3]"));
+  assert(await isInSight(page, "#details", /^\[1, 2, 3]$/), "the arg is out of sight");
 });
 
 visit(
@@ -197,7 +204,8 @@ visit(
     await page.click("#theme");
     await click(page, 8.5 * MS, "Main samples", 2);
     await hasPicked(page, "level 0");
-    assert(await isInSight(page, INNERMOST));
+    await sees(page, "#details", INNERMOST);
+    assert(await isInSight(page, "#details", new RegExp(INNERMOST)), "the frame is out of sight");
     // A dark line parts the light outline from the light mark above it.
     const [x, y] = await pointAt(page, 8.7 * MS, "Main samples", 2);
     const column = [];

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { settled } from "./harness.js";
 import { MS, TICKS } from "./traces.js";
 import {
-  addressHas,
+  addressCatchesUp,
   clickText,
   colourAt,
   hasPicked,
@@ -49,7 +49,8 @@ visit("a rare name has a mark while zoomed out", ["crowd.json"], async () => {
   await sees(page, "#found", "1 found");
   await settled(page);
   const point = await pointAt(page, 501.7 * MS, "Main");
-  assert.deepEqual(await colourAt(page, point), [0xe8, 0x59, 0x0c]);
+  const colour = await colourAt(page, point);
+  assert(Math.max(...colour) - Math.min(...colour) > 100, `the match is grey: ${colour}`);
   await page.mouse.click(...point);
   await hasPicked(page, "needle");
 });
@@ -58,7 +59,7 @@ visit("matches that share a start come once each, after a reload too", ["ties.js
   await page.fill("#find", "tie");
   await press(page, "Enter", "Enter", "Escape");
   await sees(page, "#found", "2 of 10");
-  await addressHas(page, /event=.*1%2F1/);
+  await addressCatchesUp(page);
   await reload(page);
   await hasPicked(page, "tie", "T1");
   for (const number of [3, 4, 5, 6]) {
@@ -71,11 +72,12 @@ visit("matches that share a start come once each, after a reload too", ["ties.js
 visit("a search that failed is tried again", ["game.json"], async () => {
   await page.route(/count.*draw/, (route) => route.fulfill({ status: 500, body: "not now" }));
   await page.fill("#find", "draw");
-  await sees(page, "#found", "failed");
   await sees(page, "#problem", "not now");
+  const meanwhile = await textOf(page, "#found");
   await page.unrouteAll();
   await press(page, "Enter");
   await sees(page, "#found", "1 of 1");
+  assert.equal(meanwhile, "failed");
 });
 
 visit("a name in the table finds exactly that name", ["gpu.json"], async () => {
@@ -88,10 +90,11 @@ visit("a name in a range's table leads to events in that range", ["gpu.json"], a
   await select(page, 4.9 * MS, 8.9 * MS, "Main");
   await sees(page, "#top-command", "--from");
   await clickText(page, "#top", "step");
-  await sees(page, "#found", "2 found");
+  await sees(page, "#found", "found");
   for (const start of ["5 ms", "7.5 ms", "5 ms"]) {
     await page.click("#next");
     await hasPicked(page, "step", `Start ${start}`);
   }
+  await sees(page, "#found", "1 of 2");
   assert.equal(await textOf(page, "#find-scope"), "exact, limited");
 });

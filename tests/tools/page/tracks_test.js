@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { settled } from "./harness.js";
 import { MS } from "./traces.js";
 import {
+  addressCatchesUp,
   addressHas,
   clickLabel,
   colourAt,
@@ -82,10 +83,10 @@ visit(
     await page.click("#theme");
     await page.click("#top th >> text=count");
     await press(page, "PageDown", "PageDown", "c");
+    await addressCatchesUp(page);
     const titles = await titlesOf(page);
     const folded = titles.find((title) => title.endsWith("+")).slice(0, -1);
     const [, y] = await pointAt(page, 0, folded);
-    await addressHas(page, /fold=/);
     await reload(page);
     assert.equal(await page.getAttribute("html", "data-theme"), "dark");
     await sees(page, "#top-command", "--sort count");

@@ -11,6 +11,7 @@ import {
   goTo,
   hasPicked,
   hover,
+  isInSight,
   near,
   pointAt,
   press,
@@ -65,6 +66,9 @@ visit("an address holds for other tracks, and not for other events", ["renamed.j
 shell(`echo '[{"ph":"X","name":"a","ts":1,"dur":2},{"ph":' >cut.json`);
 
 visit("damage in the second trace is in plain sight", ["game.json", "cut.json"], async () => {
+  await soon(async () =>
+    assert(await isInSight(page, "body", /damaged|byte 38/), "no word of the damage is in sight"),
+  );
   await sees(page, "body", "1 damaged trace");
   await page.click("#warnings-summary");
   await sees(page, "#warnings-list", "cut.json: byte 38");
@@ -117,6 +121,8 @@ visit(
     page.on("download", () => downloads++);
     await goTo(page, "select=0-1000000000000");
     await page.click("#download");
+    await soon(async () => assert(downloads || (await page.isVisible("dialog[open]"))));
+    assert.equal(downloads, 0, "the download began at once");
     await sees(page, "body", "large-0ns-1000s.json would hold");
     const [, megabytes] = /about ([\d.]+) MB/.exec(await textOf(page, "#slice-size"));
     near(

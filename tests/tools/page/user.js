@@ -23,11 +23,13 @@ export const near = (time, wanted, slack) =>
 export function pointAt(page, time, title, lane = 0) {
   return page.evaluate(
     async (wanted) => {
-      const { layout, xOf, yOf } = await import("./canvas/layout.js");
-      const { lanesOf } = await import("./canvas/rows.js");
+      const { modules } = await import("./main.js");
+      const { layout, xOf, yOf } = modules["canvas/layout.js"];
+      const { lanesOf } = modules["canvas/rows.js"];
       const row = layout.rows.find((each) => each.title === wanted.title);
-      const { top, height } =
-        row.track && !row.folded ? lanesOf(row.track).list[wanted.lane] : { top: 0, height: 22 };
+      const lanes = row.track && !row.folded ? lanesOf(row.track).list : [{ top: 0, height: 22 }];
+      if (!lanes[wanted.lane]) throw new Error(`${wanted.title} has ${lanes.length} lanes`);
+      const { top, height } = lanes[wanted.lane];
       const canvas = document.querySelector("canvas").getBoundingClientRect();
       return [
         Math.round(xOf(BigInt(wanted.time))),
@@ -41,7 +43,7 @@ export function pointAt(page, time, title, lane = 0) {
 /** The titles of all rows, from the top. A folded one ends in "+". */
 export const titlesOf = (page) =>
   page.evaluate(async () =>
-    (await import("./canvas/layout.js")).layout.rows.map(
+    (await import("./main.js")).modules["canvas/layout.js"].layout.rows.map(
       ({ title, folded }) => title + (folded ? "+" : ""),
     ),
   );
@@ -112,6 +114,12 @@ export async function reload(page) {
 export const addressHas = (page, pattern) =>
   soon(async () => assert.match(await page.evaluate(() => location.hash), pattern));
 
+/** Waits until the address has all that was done. It does so by a last change, to thin rows. */
+export async function addressCatchesUp(page) {
+  await press(page, "t");
+  await addressHas(page, /thin=1/);
+}
+
 export function colourAt(page, point) {
   return page.evaluate(([x, y]) => {
     const canvas = document.querySelector("canvas");
@@ -128,7 +136,7 @@ export function colourAt(page, point) {
 
 export async function viewOf(page) {
   const ends = await page.evaluate(async () => {
-    const { from, to } = (await import("./data/state.js")).state.view;
+    const { from, to } = (await import("./main.js")).modules["data/state.js"].state.view;
     return [`${from}`, `${to}`];
   });
   return { from: BigInt(ends[0]), to: BigInt(ends[1]) };
@@ -156,17 +164,23 @@ export async function hasPicked(page, name, ...texts) {
   await settled(page);
 }
 
-/** Whether the details show all of a text without being scrolled. */
-export const isInSight = (page, text) =>
-  page.evaluate((wanted) => {
-    const panel = document.querySelector("#details");
-    const found = [...panel.querySelectorAll("dd, li")].find(
-      ({ textContent }) => textContent === wanted,
-    );
-    const inner = found?.firstElementChild ?? found;
-    return (
-      Boolean(found) &&
-      found.getBoundingClientRect().bottom <= panel.getBoundingClientRect().bottom &&
-      inner.scrollWidth <= inner.clientWidth
-    );
-  }, text);
+/** Whether some text within `selector` holds this pattern, and shows to its end without scrolling. */
+export const isInSight = (page, selector, pattern) =>
+  page.evaluate(
+    (wanted) => {
+      const texts = document.createTreeWalker(
+        document.querySelector(wanted.selector),
+        NodeFilter.SHOW_TEXT,
+      );
+      const range = new Range();
+      for (let text; (text = texts.nextNode());) {
+        if (!new RegExp(wanted.source).test(text.data)) continue;
+        range.selectNode(text);
+        const end = [...range.getClientRects()].at(-1);
+        if (end && document.elementFromPoint(end.right - 2, end.bottom - 2) === text.parentElement)
+          return true;
+      }
+      return false;
+    },
+    { selector, source: pattern.source },
+  );

@@ -27,8 +27,14 @@ export function hueOf(name) {
 export const colourOf = (name, shade = "single") =>
   `hsl(${hueOf(name)} ${SHADES[shade][0]}% ${SHADES[shade][1]}%)`;
 
-/** An opaque pixel of an ImageData, as one number. @param {number[]} channels Red, green, blue. */
-const pixelOf = (channels) => new Uint32Array(Uint8Array.of(...channels, 255).buffer)[0];
+/** A pixel of an ImageData, as one number. @param {number[]} channels Red, green, blue. */
+const pixelOf = (channels, alpha = 255) =>
+  new Uint32Array(Uint8Array.of(...channels, alpha).buffer)[0];
+
+const FAINT = pixelOf([255, 255, 255], 72);
+
+/** The same colour, but mostly transparent. @param {number} pixel */
+export const faintPixel = (pixel) => pixel & FAINT;
 
 /** @param {string} colour As in "#1b1f27". */
 export const pixelOfHex = (colour) =>

@@ -11,20 +11,19 @@ export function visible(text) {
   });
 }
 
-/** @param {number | bigint} count */
+/** @param {number | bigint | string} count */
 export const grouped = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** @param {number | bigint} count @param {string} noun */
 export const counted = (count, noun) =>
   `${grouped(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;
 
-const sixDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6 });
-
 /** A counter's value, to about six digits. @param {number} value */
 export function roundedValue(value) {
   const size = Math.abs(value);
   if (size >= 1e15 || (size && size < 1e-4)) return value.toExponential(3);
-  return size >= 1e5 ? grouped(Math.round(value)) : sixDigits.format(value);
+  const rounded = size >= 1e5 ? Math.round(value) : Number(value.toPrecision(6));
+  return String(rounded).replace(/\d+/, grouped);
 }
 
 /** @param {number} share From 0 to 1. */

@@ -1,5 +1,6 @@
 // Decides which marks the rows in sight need, and in which order to ask for them.
 import { kindWords } from "../base/words.js";
+import { catalog } from "../data/catalog.js";
 import { nameTest, selectionsOf } from "../data/matches.js";
 import { state } from "../data/state.js";
 import { Supply } from "../data/supply.js";
@@ -14,6 +15,8 @@ import { busiestOf, shelves } from "./rows.js";
 
 const MARGIN = 80; // pixels above and below the canvas, to be ready for scrolling
 const SLOW = 150; // ms, after which a rough picture is better than none
+const MANY_EVENTS = 1e6; // from which a trace opens on a rough picture
+const COARSE = 8; // pixels to one of the very first picture
 const OUTLINE = [...kindWords("span", "instant", "sample", "switch"), "--max-depth", "0"];
 
 /** @param {Track[]} tracks @returns {Order} */
@@ -83,18 +86,22 @@ export class Feed {
   }
 
   /** Asks for what is missing, and tells whether an answer is awaited. The first wide view of a large
-   * trace waits for its sketches, so a rough one comes first, and stands in for as long as that takes. */
+   * trace waits for its sketches, so a coarse one comes first, and a rough one stands in for as long
+   * as that takes. */
   refresh() {
     const { rough, exact, outlines, matches } = this.#supplies;
     const rows = rowsInSight(MARGIN);
     const tracks = rows.flatMap(({ track, folded }) => (track && !folded ? [track] : []));
     const order = marksOrder(tracks);
     const mayBuild = !state.shown.eventWords.length;
-    if (mayBuild && (!this.#hasExact || exact.waited > SLOW)) {
-      const isWaiting = rough.refresh({ ...order, rough: true }, false);
-      this.#hasRough ||= !isWaiting;
-      if (!this.#hasRough) return true;
+    const opensRough = mayBuild && !this.#hasExact && catalog.events >= MANY_EVENTS;
+    if (opensRough && !this.#hasRough) {
+      const pixels = Math.ceil(order.pixels / COARSE);
+      if (rough.refresh({ ...order, pixels, rough: true }, false)) return true;
+      this.#hasRough = true;
     }
+    if (mayBuild && exact.waited > SLOW)
+      this.#hasRough = !rough.refresh({ ...order, rough: true }, false) || this.#hasRough;
     let waiting = exact.refresh(order, mayBuild);
     clearTimeout(this.#alarm); // or each frame of a gesture would be drawn again later
     if (waiting && exact.waited < SLOW) this.#alarm = setTimeout(this.#wake, SLOW - exact.waited);

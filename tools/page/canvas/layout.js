@@ -4,7 +4,7 @@ import { lengthOf } from "../base/time.js";
 import { catalog } from "../data/catalog.js";
 import { state } from "../data/state.js";
 import { fractionAt } from "../data/view.js";
-import { lanesOf, makeRows } from "./rows.js";
+import { lanesOf, makeRows, shelves } from "./rows.js";
 
 /**
  * @import { Track } from "../data/catalog.js"
@@ -41,6 +41,7 @@ export const layout = {
   fixedHeight: 0,
   /** @type {Map<Track, Row>} Its own row, or the folded one that it lies in. */ rowsByTrack:
     new Map(),
+  /** @type {Map<string | undefined, Row>} */ rowsById: new Map(),
 };
 
 /** @param {bigint} time */
@@ -125,11 +126,19 @@ let wantedPlace;
 
 /** @param {{id: string, hidden: number} | undefined} place Without one, it goes to the top. */
 export function scrollToPlace(place) {
-  const row = layout.rows.find(({ id }) => id === place?.id);
+  noteScrolling();
+  moveTo(place);
+}
+
+/** @param {{id: string, hidden: number} | undefined} place */
+function moveTo(place) {
+  const row = layout.rowsById.get(place?.id);
   const isKnown = !row?.track || row.folded || lanesOf(row.track).height;
   wantedPlace = isKnown ? undefined : place;
-  scroller.scrollTop =
+  const top =
     row && place ? row.top - layout.fixedHeight + Math.min(place.hidden, row.height - 1) : 0;
+  if (top === layout.scrolled) return; // or a smooth scroll would end
+  scroller.scrollTop = top;
   noteScrolling();
 }
 
@@ -150,19 +159,23 @@ function heightOf({ track, folded }) {
   return Math.max(lanes.height || GUESSED_HEIGHT, LEAST_HEIGHT);
 }
 
-/** Gives the rows the heights of their lanes, and keeps the first one in sight where it is. */
-export const restackRows = () => stackRows(scrollPlace());
+/** Gives new heights to the rows that have new marks, and keeps the first one in sight where it is. */
+export function restackRows() {
+  const place = scrollPlace();
+  for (const track of shelves.marks.takeNews()) {
+    const row = layout.rowsByTrack.get(track);
+    if (row) row.height = heightOf(row);
+  }
+  stackRows(place);
+}
 
-/** @param {{id: string, hidden: number} | undefined} place To scroll to, if any row moves. */
+/** @param {{id: string, hidden: number} | undefined} place To scroll to. */
 function stackRows(place) {
   if (wantedPlace && wantedPlace.id === place?.id) place = wantedPlace;
-  let top = 0,
-    moved = false;
+  let top = 0;
   for (const row of layout.rows) {
-    const height = heightOf(row);
-    moved ||= row.height !== height;
     row.top = top;
-    top += row.height = height;
+    top += row.height;
   }
   const pinned = layout.rows.slice(0, state.pins.length).filter((row) => row.pinned);
   const pinnedHeight = pinned.reduce((sum, { height }) => sum + height, 0);
@@ -170,7 +183,7 @@ function stackRows(place) {
   layout.fixed = fits ? pinned.length : 0;
   layout.fixedHeight = fits ? pinnedHeight : 0;
   byId("extent").style.height = `${AXIS_HEIGHT + top}px`;
-  if (moved) scrollToPlace(place); // which would end a smooth scroll, so not without need
+  moveTo(place);
 }
 
 export function arrangeRows() {
@@ -178,9 +191,13 @@ export function arrangeRows() {
   const place = scrollPlace();
   layout.rows = makeRows();
   layout.rowsByTrack = new Map();
-  for (const row of layout.rows)
+  layout.rowsById = new Map();
+  for (const row of layout.rows) {
+    row.height = heightOf(row);
+    layout.rowsById.set(row.id, row);
     if (row.track || row.folded) for (const track of row.tracks) layout.rowsByTrack.set(track, row);
-  const stays = layout.rows.some(({ id }) => id === place?.id);
+  }
+  const stays = layout.rowsById.has(place?.id);
   const heading = place && first && layout.rowsByTrack.get(first.tracks[0]);
   stackRows(stays ? place : heading && { id: heading.id, hidden: 0 });
 }

@@ -1,9 +1,9 @@
 // Painting a lane of spans, instants or samples: first its boxes, and then what lies on them.
 import { colourOf, INK_ON_COLOUR, PIXELS } from "../base/colour.js";
 import { isDark, palette, palettePixels } from "../base/theme.js";
-import { beginBand, fillBand } from "./bands.js";
+import { beginBand, beginPlot, fillBand, fillPlot } from "./bands.js";
 import { layout } from "./layout.js";
-import { box, FONTS, pen, polygon, widthOf, write } from "./pen.js";
+import { box, FONTS, pen, widthOf, write } from "./pen.js";
 
 /**
  * @import { Lane, Mark } from "../data/lanes.js"
@@ -15,6 +15,7 @@ const LABELLED_WIDTH = 28,
   LABELLED_RUN = 48,
   LABELLED_HEIGHT = 12;
 const WIDEST_GAP_IN_RUN = 2;
+const POINTER_SIZE = 8;
 const LONELY_ROOM = 12; // pixels on both sides
 
 /** A lane's boxes leave a line free below them. @param {number} height Of the lane. */
@@ -36,6 +37,24 @@ export function paintBoxes(marks, y, height, { scale, offset }, isLit) {
     const gap = right - left > 3 && !mark.merged ? 1 : 0;
     fillBand(isLit(mark.name) ? shade[mark.hue] : palettePixels.line, left, right - gap);
     before = right;
+  }
+  if (height >= LABELLED_HEIGHT) paintPointers(marks, y, { scale, offset }, isLit);
+}
+
+/** An instant has a triangle above its hairline.
+ * @param {Mark[]} marks @param {number} y @param {Projection} projection @param {Highlight} isLit */
+function paintPointers(marks, y, { scale, offset }, isLit) {
+  const instants = marks.filter(({ kind, merged }) => kind === "instant" && !merged);
+  const step = 1 / devicePixelRatio;
+  if (instants.length) beginPlot(y, POINTER_SIZE);
+  for (const { name, hue, left } of instants) {
+    const pixel = isLit(name) ? PIXELS.line[hue] : palettePixels.line;
+    const middle = Math.round(offset + left * scale) + 0.5;
+    if (middle < layout.left) continue;
+    for (let down = 0; down < POINTER_SIZE; down += step) {
+      const reach = (POINTER_SIZE - down - step / 2) / 2;
+      fillPlot(pixel, middle - reach, middle + reach, y + down, y + down + step);
+    }
   }
 }
 
@@ -67,13 +86,6 @@ export function paintLabels({ marks, height }, y, { scale, offset }, isLit) {
         break;
     }
     const x = offset + mark.left * scale;
-    if (mark.kind === "instant" && !mark.merged && x >= layout.left)
-      polygon(
-        isLit(name) ? colourOf(name, "line") : palette.line,
-        [x - 3.5, y],
-        [x + 4.5, y],
-        [x + 0.5, y + 8],
-      );
     const isRun = !isWide(mark) && (right - mark.left) * scale >= LABELLED_RUN;
     if (!isRun && !isWide(mark)) continue;
     if (isRun) {

@@ -14,6 +14,11 @@ export const FONTS = {
   bold: "600 12px system-ui, sans-serif",
 };
 
+/** The first use of a font takes milliseconds, which can pass while the server answers. */
+export function loadFonts() {
+  for (const font of Object.values(FONTS)) Object.assign(pen, { font }).measureText("0");
+}
+
 /** Gives the canvas a size in CSS pixels, and a pixel for each of the screen's.
  * @param {number} width @param {number} height */
 export function sizeCanvas(width, height) {

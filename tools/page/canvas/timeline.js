@@ -21,9 +21,12 @@ import { shelves } from "./rows.js";
  * @import { Spot } from "../data/events.js"
  */
 
+const LONG_WAIT = 400; // ms
+
 const scroller = byId("timeline");
 export const feed = new Feed(repaint);
 let scheduled = false;
+let waitTimer = 0;
 /** @type {Spot | null} It is kept in sight until the rows around it have their heights. */
 let followed = null;
 const progress = new EventTarget();
@@ -42,6 +45,16 @@ function notice() {
     : "There are no events.";
 }
 
+/** Only a long wait changes the style, since that makes the browser paint the whole page.
+ * @param {boolean} busy */
+function setBusy(busy) {
+  if (busy && waitTimer) return;
+  scroller.setAttribute("aria-busy", String(busy));
+  clearTimeout(waitTimer);
+  waitTimer = busy ? setTimeout(() => scroller.classList.add("waiting"), LONG_WAIT) : 0;
+  scroller.classList.toggle("waiting", false);
+}
+
 function drawFrame() {
   scheduled = false;
   noteScrolling();
@@ -50,7 +63,7 @@ function drawFrame() {
   if (!waiting) followed = null;
   paint();
   if (byId("notice").textContent !== notice()) fill(byId("notice"), notice());
-  scroller.setAttribute("aria-busy", String(waiting));
+  setBusy(waiting);
   if (feed.stage !== "empty") progress.dispatchEvent(new Event("drawn"));
   if (feed.stage === "exact") progress.dispatchEvent(new Event("exact"));
 }
@@ -58,7 +71,7 @@ function drawFrame() {
 export function repaint() {
   if (scheduled) return;
   scheduled = true;
-  scroller.setAttribute("aria-busy", "true");
+  setBusy(true);
   requestAnimationFrame(drawFrame);
 }
 
@@ -103,8 +116,7 @@ export function startTimeline() {
   });
   watch(["attempt"], () => feed.abandon());
   watch(["search"], () => feed.forgetMatches());
-  watch(["shown", "shortNames", "folds", "pins", "busiestFirst"], arrangeRows);
-  watch(["thin"], restackRows);
+  watch(["shown", "shortNames", "folds", "pins", "busiestFirst", "thin"], arrangeRows);
   watch(/** @type {(keyof typeof state)[]} */ (Object.keys(state)), repaint);
   scroller.addEventListener("scroll", repaint);
   new ResizeObserver(() => {

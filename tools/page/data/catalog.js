@@ -24,6 +24,7 @@ export const catalog = {
   /** @type {Map<string | undefined, Trace>} By the `trace` of a row. */ traces: new Map(),
   /** @type {Track[]} Those that have events, in the files' order. */ tracks: [],
   /** @type {Map<string, Track>} */ tracksById: new Map(),
+  /** On all tracks. */ events: 0,
   /** Just after the last event. */ end: SHORTEST_VIEW,
   /** Whether some names are mangled, or long ones of C++. */ hasLongNames: false,
 };
@@ -56,6 +57,7 @@ function addTrack(trace, row) {
     label: row.track_name,
     events,
   };
+  catalog.events += events;
   catalog.tracks.push(track);
   catalog.tracksById.set(track.id, track);
   trace.tracks.set(track.key, track);

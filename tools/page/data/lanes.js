@@ -63,13 +63,14 @@ export const sameLevel = (a, b) => keyOf(a) === keyOf(b);
 export const finite = (value) =>
   typeof value === "number" || typeof value === "bigint" ? Number(value) : NaN;
 
-const collator = new Intl.Collator("en", { numeric: true });
+/** Numbers within names go by their values. @param {string} a @param {string} b */
+const nameOrder = (a, b) => a.localeCompare(b, "en", { numeric: true });
 
 /** @param {Lane} a @param {Lane} b */
 function laneOrder(a, b) {
   if (a.style !== b.style) return STYLES.indexOf(a.style) - STYLES.indexOf(b.style);
   if (a.style !== "counter") return a.depth - b.depth || a.tier - b.tier;
-  return collator.compare(a.name, b.name) || collator.compare(a.series ?? "", b.series ?? "");
+  return nameOrder(a.name, b.name) || nameOrder(a.series ?? "", b.series ?? "");
 }
 
 /** A deep lane is thin until it is busy, so that one rare recursion does not fill the screen.
@@ -241,6 +242,7 @@ export class Shelf {
   static TRACKS_KEPT = 400;
   /** @type {Map<Track, Lanes>} */ #all = new Map();
   /** @type {Set<Lanes>} Oldest first. */ #holding = new Set();
+  /** @type {Set<Track>} */ #news = new Set();
 
   /** @param {Track} track */
   of(track) {
@@ -253,12 +255,20 @@ export class Shelf {
   put(track, marks, picture) {
     const lanes = this.of(track);
     lanes.setMarks(marks, picture);
+    this.#news.add(track);
     this.#holding.delete(lanes);
     this.#holding.add(lanes);
     if (this.#holding.size <= Shelf.TRACKS_KEPT) return;
     const [oldest] = this.#holding;
     oldest.forgetMarks();
     this.#holding.delete(oldest);
+  }
+
+  /** The tracks that have got marks since the last call. */
+  takeNews() {
+    const news = this.#news;
+    this.#news = new Set();
+    return news;
   }
 
   clear() {

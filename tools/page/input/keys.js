@@ -10,7 +10,7 @@ import { walkAcrossLanes, walkAlongLane } from "../control/walking.js";
 import { state } from "../data/state.js";
 import { bringIntoView, fractionAt, pan, showWhole, zoom } from "../data/view.js";
 import { showHelp } from "../panels/header.js";
-import { pointed } from "./pointer.js";
+import { pointedPlace } from "./pointer.js";
 
 const PAN_STEP = 0.15;
 const NEAR = 40; // pixels
@@ -20,6 +20,7 @@ const NEAR = 40; // pixels
 function zoomByKey(factor) {
   const { spot } = state;
   const seen = spot && overlapOf(rangeOf(spot), state.view);
+  const pointed = pointedPlace();
   if (!spot || !seen || seen.from >= seen.to) return zoom(factor, pointed?.fraction);
   const [left, right] = [fractionAt(seen.from), fractionAt(seen.to)];
   const wanted = pointed?.spot === spot ? pointed.fraction : (left + right) / 2;

@@ -27,7 +27,8 @@ const down = new Map();
 let drag = null;
 /** @type {{fraction: number, spot: Spot | null} | undefined} Where in the view the pointer rests, and
  * what was picked when it came there. */
-export let pointed;
+let pointed;
+export const pointedPlace = () => pointed;
 
 /** @param {MouseEvent} event @returns {Point} */
 function pointOf(event) {

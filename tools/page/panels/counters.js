@@ -9,7 +9,8 @@ import { LIMIT_WORDS, table } from "./table.js";
 
 /** @import { Question } from "./analysis.js" */
 
-const brief = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
+/** @type {Intl.NumberFormatOptions} */
+const BRIEF = { notation: "compact", maximumSignificantDigits: 4 };
 
 /** It has room for a few digits, and tells the rest when it is pointed at. @param {unknown} value */
 function figure(value) {
@@ -21,7 +22,7 @@ function figure(value) {
     "",
     size >= 1e15 || (size && size < 1e-3)
       ? number.toExponential(1)
-      : brief.format(number).replace("B", "G"),
+      : number.toLocaleString("en-US", BRIEF).replace("B", "G"),
   );
   made.title = roundedValue(number);
   return made;

@@ -23,7 +23,7 @@ function showTitle() {
 }
 
 function showCounts() {
-  const events = catalog.tracks.reduce((sum, track) => sum + track.events, 0);
+  const { events } = catalog;
   const tracks = counted(catalog.tracks.length, "track");
   const length = events ? [roundedTime(catalog.end - 1n)] : [];
   const counts = isFiltered()
