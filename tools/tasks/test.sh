@@ -7,7 +7,7 @@ build_and_test() {
     (cd "$1" && ctest --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:2}")
 }
 
-need_to_test chromium firefox-esr
+need_to_test chromium-headless-shell firefox-esr
 need_node_modules
 
 heading "Release"

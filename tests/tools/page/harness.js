@@ -8,9 +8,10 @@ import { chromium } from "playwright-core";
 const pathOf = (...names) =>
   String(execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join("||")])).trim();
 
+/** The shell has no windows or tabs of its own, which take more CPU than the page does. */
 export function launchChromium() {
   return chromium.launch({
-    executablePath: pathOf("chromium", "chromium-browser"),
+    executablePath: pathOf("chromium-headless-shell", "chromium", "chromium-browser"),
     args: [
       "--disable-gpu",
       "--disable-quic",
