@@ -19,11 +19,11 @@ import { page, rowsOf, shell, visit } from "./visit.js";
 const command = () => textOf(page, "#top-command");
 
 visit("it opens on the summary, and a strip of activity", ["crowd.json"], async () => {
-  await sees(
-    page,
-    "#details",
-    ...rowsOf("traceseek summary crowd.json").map(({ text }) => text.replace(/\s+/g, " ")),
+  const lines = rowsOf("traceseek summary crowd.json").filter(
+    (row) => !row.command?.startsWith("traceseek serve"),
   );
+  await sees(page, "#details", ...lines.map(({ text }) => text.replace(/\s+/g, " ")));
+  assert.doesNotMatch(await textOf(page, "#details"), /traceseek serve/);
   assert.equal(await textOf(page, "#details-command"), "traceseek summary crowd.json");
   const inStrip = async (time) => [
     (await pointAt(page, time, "Main"))[0],
@@ -137,7 +137,7 @@ visit(
 visit("a bar of the histogram leads to its events", ["gpu.json"], async () => {
   await page.hover("#top tr:has-text('step')");
   await page.click("#top tr:has-text('step') >> text=histogram");
-  await sees(page, "#top", "step 4 by duration");
+  await sees(page, "#top", "step 4 events, by duration");
   assert.equal(await page.locator(".bucket").count(), rowsOf(await command()).length);
   await page.locator(".bucket:enabled").last().click();
   await hasPicked(page, "step", "Duration 2.4 ms");

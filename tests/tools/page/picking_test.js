@@ -20,7 +20,7 @@ import {
   titlesOf,
   viewOf,
 } from "./user.js";
-import { page, visit } from "./visit.js";
+import { page, rowsOf, shell, visit } from "./visit.js";
 
 const WHITE = [255, 255, 255];
 const COUNTERS = "game counters";
@@ -61,14 +61,33 @@ visit(
   BETWEEN_RECORDS,
 );
 
-visit("a sampled frame has one duration at any zoom", ["sampled.json"], async () => {
-  for (const view of ["0-10000000", "4000000-4500000", "4200000-4200100"]) {
-    await goTo(page, `view=${view}`);
-    await click(page, 4_200_050, "Main samples", 1);
-    await hasPicked(page, "solve", " 8 ms", "Start 1 ms");
-  }
+visit("a sampled frame lasts as long as its whole run", ["sampled.json"], async () => {
+  await goTo(page, "view=4200000-4200100");
+  await click(page, 4_200_050, "Main samples", 1);
+  await hasPicked(page, "solve", "Duration 8 ms", "Start 1 ms");
   await press(page, "ArrowRight");
   await hasPicked(page, "wait", "Duration 1 ms", "Start 9 ms");
+  await press(page, "0");
+  await click(page, 8.5 * MS, "Main samples", 2);
+  await hasPicked(page, "level 0", INNERMOST);
+  assert(await isInSight(page, "#details", new RegExp(INNERMOST)), "a long name is cut");
+});
+
+shell("traceseek-generate hpctoolkit sampled.d --events 300 --tracks 1");
+const deepest = rowsOf("traceseek query sampled.d --args --limit 0").reduce((a, b) =>
+  b.stack.length > a.stack.length ? b : a,
+);
+const IN_DEEPEST = [deepest.start + Math.floor(deepest.dur / 2), deepest.track_name, 1];
+
+visit("a sampled frame has one duration at two zooms", ["sampled.d"], async () => {
+  const durations = [];
+  for (const reach of [100 * MS, 5 * MS]) {
+    await goTo(page, `view=${Math.max(deepest.start - reach, 0)}-${deepest.start + reach}`);
+    await click(page, ...IN_DEEPEST);
+    await hasPicked(page, "main");
+    durations.push(/[\d.]+ ms/.exec(await textOf(page, "#details"))[0]);
+  }
+  assert.equal(durations[1], durations[0]);
 });
 
 visit("async spans that overlap get lanes", ["async.json"], async () => {
@@ -199,22 +218,23 @@ visit("a kernel's args are in sight", ["gpu.json"], async () => {
 
 visit(
   "a deep sample's innermost frame is in sight, and its outline in the dark",
-  ["sampled.json"],
+  ["sampled.d"],
   async () => {
     await page.click("#theme");
-    await click(page, 8.5 * MS, "Main samples", 2);
-    await hasPicked(page, "level 0");
-    await sees(page, "#details", INNERMOST);
-    assert(await isInSight(page, "#details", new RegExp(INNERMOST)), "the frame is out of sight");
+    await click(page, ...IN_DEEPEST);
+    await hasPicked(page, "main", deepest.name);
+    assert(
+      await isInSight(page, "#details", new RegExp(`^${deepest.name}$`)),
+      "it is out of sight",
+    );
     // A dark line parts the light outline from the light mark above it.
-    const [x, y] = await pointAt(page, 8.7 * MS, "Main samples", 2);
-    const column = [];
-    for (let up = 8; up <= 11; up++) column.push(await colourAt(page, [x, y - up]));
-    assert.deepEqual(column.slice(1), [
-      [0xe4, 0xe8, 0xee],
-      [0xe4, 0xe8, 0xee],
-      [0x14, 0x17, 0x1c],
-    ]);
+    const [x, y] = await pointAt(page, ...IN_DEEPEST);
+    const shades = [];
+    for (let up = 8; up <= 12; up++) {
+      const colour = await colourAt(page, [x + 200, y - up]);
+      shades.push(Math.min(...colour) > 220 ? "light" : Math.max(...colour) < 40 ? "dark" : "mark");
+    }
+    assert.match(shades.join(" "), /light light dark/);
   },
 );
 

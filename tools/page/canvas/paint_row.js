@@ -12,12 +12,15 @@ import { busiestOf, lanesOf, shelves } from "./rows.js";
 
 /**
  * @import { Track } from "../data/catalog.js"
+ * @import { Mark } from "../data/lanes.js"
+ * @import { Projection } from "./layout.js"
  * @import { Highlight } from "./paint_marks.js"
  * @import { Row } from "./rows.js"
  */
 
 const MATCH_WIDTH = 3,
   MATCH_HEIGHT = 6; // at least
+const WIDEST_FLAG = 24;
 
 /** During a search, only the names that it finds keep their colour. @returns {Highlight} */
 function highlight() {
@@ -73,6 +76,33 @@ export function matchesOn(track) {
   });
 }
 
+/** Flags the matches that are too small to see. Where they crowd, flags would hide the lane, so a line
+ * runs below them.
+ * @param {Mark[]} marks @param {number} y @param {number} height @param {Projection} projection */
+function paintFlags(marks, y, height, { scale, offset }) {
+  /** @type {{left: number, right: number}[]} */
+  const flags = [];
+  for (const mark of marks) {
+    if (!mark.merged && (mark.right - mark.left) * scale >= MATCH_WIDTH) continue;
+    const left = Math.round(offset + mark.left * scale) - 1;
+    const right = Math.max(Math.round(offset + mark.right * scale), left + MATCH_WIDTH);
+    const latest = flags.at(-1);
+    if (latest && left <= latest.right) latest.right = Math.max(latest.right, right);
+    else flags.push({ left, right });
+  }
+  for (const { left, right } of flags) {
+    const isLine = right - left > WIDEST_FLAG && height > MATCH_HEIGHT;
+    const top = isLine ? y + height - MATCH_WIDTH : y;
+    box(
+      palette.match,
+      left,
+      top,
+      right - left,
+      isLine ? MATCH_WIDTH : Math.max(height, MATCH_HEIGHT),
+    );
+  }
+}
+
 /** @param {Row} row @param {Track} track */
 function paintMatches(row, track) {
   const matches = matchesOn(track);
@@ -83,18 +113,8 @@ function paintMatches(row, track) {
     for (const { lane, marks, projection } of matches) {
       const y = yOf(row) + lane.top;
       if (lane.style === "counter" || y > layout.height || y + lane.height < AXIS_HEIGHT) continue;
+      paintFlags(marks, y, boxHeight(lane.height), projection);
       paintLabels({ ...lane, marks }, y, projection, () => true);
-      for (const { left, right, merged } of marks) {
-        const width = (right - left) * projection.scale;
-        if (merged || width < MATCH_WIDTH)
-          box(
-            palette.match,
-            Math.round(projection.offset + left * projection.scale) - 1,
-            y,
-            Math.max(Math.round(width), MATCH_WIDTH),
-            Math.max(boxHeight(lane.height), MATCH_HEIGHT),
-          );
-      }
     }
   };
 }

@@ -29,7 +29,8 @@ export const toggleThin = () => update({ thin: !state.thin });
 export const showHistogramOf = (name) => update({ tab: "histogram", subject: name });
 
 export function showHistogram() {
-  if (state.spot) showHistogramOf(state.spot.name);
+  const { spot } = state;
+  if (spot?.kind === "span" || spot?.kind === "sample") showHistogramOf(spot.name);
 }
 
 export function goToLongestNamesake() {

@@ -24,6 +24,7 @@ export const catalog = {
   /** @type {Map<string | undefined, Trace>} By the `trace` of a row. */ traces: new Map(),
   /** @type {Track[]} Those that have events, in the files' order. */ tracks: [],
   /** @type {Map<string, Track>} */ tracksById: new Map(),
+  emptyTracks: 0,
   /** On all tracks. */ events: 0,
   /** Just after the last event. */ end: SHORTEST_VIEW,
   /** Whether some names are mangled, or long ones of C++. */ hasLongNames: false,
@@ -84,7 +85,8 @@ export async function loadCatalog() {
   rows.sort((a, b) => positionOf(a) - positionOf(b) || a.display_order - b.display_order);
   for (const row of rows) {
     const trace = catalog.traces.get(row.trace);
-    if (trace && row.events && !trace.tracks.has(row.track)) addTrack(trace, row);
+    if (!row.events) catalog.emptyTracks++;
+    else if (trace && !trace.tracks.has(row.track)) addTrack(trace, row);
   }
 }
 

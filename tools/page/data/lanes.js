@@ -185,10 +185,12 @@ export class Lanes {
   /** @param {boolean} thin */
   arrange(thin) {
     let top = PADDING;
+    const hardlyRan = !this.list.some(({ style, busy }) => style === "sample" && busy);
     for (const lane of this.list) {
       const isAlone = lane.style === "switch" && this.list.length === 1;
       lane.top = top;
       lane.height = isAlone ? HEIGHTS.span[Number(thin)] : heightOf(lane, thin);
+      if (hardlyRan && lane.style === "sample" && lane.depth >= DEEP) lane.height = 0;
       top += lane.height;
     }
     if (this.picture || this.height) this.height = top + PADDING;

@@ -18,6 +18,10 @@ export function copy(button, line) {
   );
 }
 
+/** A command line, with each flag in an element that keeps it on one line. @param {string} line */
+export const partsOf = (line) =>
+  line.split(/(?<= )(--\S+)/).map((part, i) => (i % 2 ? element("span", "", part) : part));
+
 /** @param {string} panel @returns {ShowCommand} */
 export function commandBox(panel) {
   const button = byId(`${panel}-copy`);
@@ -25,10 +29,6 @@ export function commandBox(panel) {
   onClick(button.id, () => copy(button, line));
   return (verb, words) => {
     line = lineOf(["traceseek", verb, ...catalog.opening, ...words]);
-    const parts = line.split(/(?<= )(--\S+)/);
-    fill(
-      byId(`${panel}-command`),
-      ...parts.map((part, i) => (i % 2 ? element("span", "", part) : part)),
-    );
+    fill(byId(`${panel}-command`), ...partsOf(line));
   };
 }

@@ -1,6 +1,6 @@
 // The table of `counters`.
 import { button, element, named, remark } from "../base/dom.js";
-import { clipped, roundedValue } from "../base/text.js";
+import { clipped, roundedValue, visible } from "../base/text.js";
 import { trackOf, trackTitle } from "../data/catalog.js";
 import { finite } from "../data/lanes.js";
 import { ask } from "../data/server.js";
@@ -54,7 +54,8 @@ export async function showCounters(
     );
     const owner =
       (track ? trackTitle(track) : "") + (row.series && sharesName ? ` #${row.series}` : "");
-    return [cell, owner, ...[row.min, row.mean, row.max, row.delta, row.rate].map(figure)];
+    const ownerCell = Object.assign(element("span", "", owner), { title: visible(owner) });
+    return [cell, ownerCell, ...[row.min, row.mean, row.max, row.delta, row.rate].map(figure)];
   });
   return table(2, ["counter", "track", "min", "mean", "max", "change", "per s"], lines);
 }

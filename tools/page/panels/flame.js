@@ -31,7 +31,8 @@ function drawGraph(graph, root, focus, bound) {
   for (const { call, depth, left, width } of boxes) {
     const figures = `${bound}${roundedTime(Math.round(call.time))}, ${percent(call.time / root.time)}`;
     const label = call === root ? `all: ${figures}` : width > 0.02 && call.name;
-    const box = button(call === root || depth < above.length ? "faded" : "", label, "", () => {
+    const style = call === root || depth < above.length ? "faded" : "";
+    const box = button(style, label && element("span", "", label), "", () => {
       hideTooltip();
       drawGraph(graph, root, call, bound);
       update({

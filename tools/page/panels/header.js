@@ -25,10 +25,11 @@ function showTitle() {
 function showCounts() {
   const { events } = catalog;
   const tracks = counted(catalog.tracks.length, "track");
+  const empty = catalog.emptyTracks ? `, and ${grouped(catalog.emptyTracks)} empty` : "";
   const length = events ? [roundedTime(catalog.end - 1n)] : [];
   const counts = isFiltered()
     ? [`filtered to ${grouped(state.shown.tracks.length)} of ${tracks}`]
-    : [...length, counted(events, "event"), tracks];
+    : [...length, counted(events, "event"), tracks + empty];
   fill(byId("summary"), counts.join(" · "));
 }
 

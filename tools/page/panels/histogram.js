@@ -1,7 +1,7 @@
 // The durations of one name. A bar leads to its events.
 import { colourOf } from "../base/colour.js";
 import { button, element, named, remark } from "../base/dom.js";
-import { counted, grouped } from "../base/text.js";
+import { counted } from "../base/text.js";
 import { roundedTime } from "../base/time.js";
 import { nameWords } from "../base/words.js";
 import { goToLongest } from "../control/picking.js";
@@ -73,7 +73,7 @@ export async function showHistogram(question) {
       "div",
       "cell",
       named(name),
-      element("span", "muted", `${grouped(total)} by duration`),
+      element("span", "muted", `${counted(total, "event")}, by duration`),
       button("link", "Longest", "Go to the longest", () => goToLongest(name, state.selection)),
     ),
     element(

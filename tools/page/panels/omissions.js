@@ -72,7 +72,7 @@ async function explain(signal) {
       element(
         "span",
         "",
-        `Leaves out ${counted(accounts.summary, "span")} whose time others hold too.`,
+        `Leaves out ${counted(accounts.summary, "summary span")}, so that no time counts twice.`,
       ),
   );
 }

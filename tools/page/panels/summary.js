@@ -8,7 +8,7 @@ import { catalog } from "../data/catalog.js";
 import { ask } from "../data/server.js";
 import { update } from "../data/state.js";
 import { showAround } from "../data/view.js";
-import { copy } from "./command.js";
+import { copy, partsOf } from "./command.js";
 
 /** @import { SummaryRow } from "../data/server.js" */
 
@@ -45,7 +45,7 @@ function lineOf(row) {
       "div",
       "suggestion",
       element("div", "", row.text, " ", copier),
-      element("code", "", command),
+      element("code", "", ...partsOf(command)),
     );
   }
   const text = element("div", "text", textOf(row));
@@ -66,6 +66,7 @@ export async function describeTraces() {
   const list = element("dl", "summary");
   let section, lines;
   for (const row of await summary) {
+    if (row.command?.startsWith("traceseek serve ")) continue; // which is this page
     if (!lines || row.section !== section)
       list.append(element("dt", "", (section = row.section)), (lines = element("dd", "")));
     lines.append(lineOf(row));

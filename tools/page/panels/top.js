@@ -82,15 +82,17 @@ export async function showTop(question) {
   const rows = await ask("top", words, question.signal);
   if (!rows.length) return showCounters(question, "There are no spans, samples or counters here.");
   const keys = by.split(",");
-  const headings = FIGURES.map((figure) =>
-    button(figure === sort ? "plain sorted" : "plain", figure, `Sort by ${figure}`, () =>
+  // Samples have no mean.
+  const shown = FIGURES.filter((each) => each === sort || rows.some((row) => row[each] !== null));
+  const headings = shown.map((figure) =>
+    button(`plain ${figure}${figure === sort ? " sorted" : ""}`, figure, `Sort by ${figure}`, () =>
       update({ sort: figure }),
     ),
   );
   const lines = rows.map((row) => {
     const cells = keys.map((key) => cellOf(row, key));
     withBar(cells[cells.length - 1], Number(row[sort]) / (Number(rows[0][sort]) || 1));
-    const figures = FIGURES.map((figure) =>
+    const figures = shown.map((figure) =>
       figure === "count" ? grouped(row.count) : row[figure] !== null && roundedTime(row[figure]),
     );
     return [
