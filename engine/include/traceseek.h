@@ -185,6 +185,7 @@ enum {
     TSEEK_QUERY_LANES = 1 << 12,         /* overview: give spans that overlap a `lane` each */
     TSEEK_QUERY_ROUGH = 1 << 13, /* overview: rather than build sketches, draw only some events */
     TSEEK_QUERY_BOTTOM_UP = 1 << 14, /* call tree: from the innermost frames to their callers */
+    TSEEK_QUERY_NO_IDLE = 1 << 15,   /* top: leave out the samples that say that nothing ran */
 };
 
 /* A number that may be left out, where 0 is a value like any other. */

@@ -78,10 +78,21 @@ static tseek_status open_selection(const ts_plan *plan, ts_selection *selection,
     return TSEEK_OK;
 }
 
+/* Traces without idle samples keep the fast paths that do not serve this filter. */
+static tseek_status leave_out_idle(ts_plan *plan, tseek_error *error) {
+    for (ts_selection *each = plan->selections; each < plan->selections + plan->count; each++) {
+        TS_TRY(ts_idle_find(&each->idle, each->recording, error));
+        plan->filters |= each->idle.has_any ? TS_FILTER_IDLE : 0;
+    }
+    return TSEEK_OK;
+}
+
 tseek_status ts_plan_filters(ts_plan *plan, const tseek_query *query, tseek_error *error) {
     TS_TRY(read_filters(plan, query, error));
     for (uint32_t i = 0; i < plan->count; i++)
         TS_TRY(open_selection(plan, &plan->selections[i], error));
+    if (query->flags & TSEEK_QUERY_NO_IDLE)
+        TS_TRY(leave_out_idle(plan, error));
     TS_TRY(ts_plan_tracks(plan, query->tracks, error));
     TS_TRY(ts_plan_processes(plan, query->processes, error));
     TS_TRY(ts_plan_id(plan, query->id, error));

@@ -47,6 +47,7 @@ static const struct {
     {TSEEK_QUERY_SHORT_NAMES, OF_NAMES, "only questions about events or names can shorten names"},
     {TSEEK_QUERY_LANES | TSEEK_QUERY_ROUGH, OVERVIEW,
      "only an overview takes the flags for lanes and for a rough picture"},
+    {TSEEK_QUERY_NO_IDLE, TOP, "only top takes the flag that leaves out idle samples"},
     {TSEEK_QUERY_BOTTOM_UP, CALL_TREE, "only a call tree can be turned bottom up"},
 };
 

@@ -32,6 +32,8 @@ void ts_loader_bind(ts_block_loader *loader, const ts_selection *selection, tsee
                         ts_recording_decoding(loader->filter.plan->trace, selection->recording),
                         error);
     loader->filter.selection = selection;
+    if (loader->filter.plan->filters & TS_FILTER_IDLE)
+        loader->filter.idle = &selection->idle;
     loader->filter.args.reading = &loader->decoder.reading;
     loader->filter.error = loader->decoder.reading.error = error;
 }

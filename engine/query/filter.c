@@ -231,6 +231,8 @@ tseek_status ts_filter_cell(ts_filter *filter, ts_cell_key key, bool *selected) 
         return ts_fail_index(filter->error);
     *selected =
         filter->plan->kinds >> key.kind & 1 && (!selection->tracks || selection->tracks[key.track]);
+    if (*selected && filter->plan->filters & TS_FILTER_IDLE)
+        *selected = !ts_is_idle_cell(&selection->idle, key);
     if (*selected && !(key.kind == TS_SAMPLE && filter->plan->names_spare_samples))
         TS_TRY(ts_filter_name(filter, key.name, selected));
     if (*selected && selection->cats) {

@@ -17,6 +17,11 @@ static inline bool ts_is_idle_sample(const ts_idle *idle, uint32_t track, uint32
     return (track == idle->track) | (name == idle->name);
 }
 
+static inline bool ts_is_idle_cell(const ts_idle *idle, ts_cell_key key) {
+    return (key.kind == TS_SAMPLE && ts_is_idle_sample(idle, key.track, key.name)) ||
+           (key.cat != TS_NONE && key.cat == idle->cat);
+}
+
 /* For each row of the batch, ancestors included. They must still have their original names. */
 void ts_mark_idle_samples(const ts_idle *idle, const ts_batch *batch, bool *is_idle);
 

@@ -6,6 +6,7 @@
 #include "engine/base/pattern/pattern.h"
 #include "engine/naming/naming.h"
 #include "engine/query/arg_key.h"
+#include "engine/query/idle.h"
 #include "engine/query/notes.h"
 #include "engine/trace/trace.h"
 #include "index/arg_column.h"
@@ -32,6 +33,7 @@ enum {
     /* These two select nothing, but what the index says of names no longer holds as it stands. */
     TS_FILTER_RENAMED = 1 << 13,
     TS_FILTER_NAME_FROM = 1 << 14, /* with the one before */
+    TS_FILTER_IDLE = 1 << 15,
 };
 
 /* What a listing works out for each event, besides the event itself. */
@@ -80,6 +82,7 @@ typedef struct {
     bool *cat_has_no_ordinary_span;        /* for each of the plan's `cats` */
     _Atomic unsigned
         roles_left_out; /* a bit for each ts_role of which the role filter dropped a span */
+    ts_idle idle;       /* with TS_FILTER_IDLE */
     ts_links *links;    /* NULL until they are needed */
     ts_follow *follow;  /* or NULL */
     ts_args_warning args_warnings[TS_KINDS_OF_ARGS_WARNING];
@@ -296,7 +299,7 @@ static inline bool ts_selection_covers(const ts_plan *plan, const ts_selection *
                                        const ts_node *node) {
     enum {
         BY_KEY = TS_FILTER_TRACK | TS_FILTER_NAME | TS_FILTER_CAT | TS_FILTER_FOLLOW |
-                 TS_FILTER_ROLE | TS_FILTER_RENAMED
+                 TS_FILTER_ROLE | TS_FILTER_RENAMED | TS_FILTER_IDLE
     };
     /* A sample's cell has its stack, but not the spans around it. */
     bool has_spans = selection->recording->index.facts.extent.kinds & 1 << TS_SPAN;

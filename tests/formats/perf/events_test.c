@@ -24,6 +24,10 @@ Test(perf_events, thread_0_is_idle_in_a_slice_too) {
     tseek_text recording = keep(file), slice = slice_of_file(recording);
     cr_expect_str_eq(LIST(recording, "busy idle", .question = TSEEK_BUSY).rows, "10 30\n");
     expect_rows(LIST(slice, "busy idle", .question = TSEEK_BUSY), "10 30\n");
+    const listing_request work = {"track self", .question = TSEEK_TOP,
+                                  .query = {.flags = TSEEK_QUERY_NO_IDLE, .by = ONLY("track")}};
+    cr_expect_str_eq(list_bytes(recording, work).rows, "2/2 10\n");
+    expect_rows(list_bytes(slice, work), "2/2 10\n");
     expect_rows(LIST(slice, "start dur", .query.cats = ONLY("sample")), "30 10\n60 10\n");
 }
 

@@ -70,3 +70,9 @@ Test(summary, batch_and_serve_give_its_lines_as_json) {
                   "ask ask summary | cmp - lines",
                   "3\n");
 }
+
+Test(summary, what_a_reader_calls_idle_has_no_self_time) {
+    expect_output(SPAN "{ span work sample 1 0 5; span cpu_idle sample,idle 0 0 90; } >t.json;"
+                       "traceseek t.json | section Most; traceseek t.json | section Busiest",
+                  " 5.000us 100.0% work\n 5.000us 5.6% w [1/w]\n");
+}

@@ -50,16 +50,15 @@ static void put_track(sink *out, const inquiry *row) {
     put_byte(out, ']');
 }
 
-/* A track's `total` counts no moment twice, and the index has it ready. Only `busy` knows which
- * samples are idle. */
+/* A track's `total` counts no moment twice, and the index has it ready. But samples overlap
+ * where a thread ran on several CPUs, which only `busy` allows for. */
 void write_busiest_tracks(survey *state, const topic *about) {
     static const char *const keys[] = {"trace", "track"};
     bool is_one = state->traces == 1, needs_busy = is_one && state->has_samples;
-    tseek_query busiest = {.by = {keys + is_one, 2 - is_one},
+    tseek_query busiest = {.flags = needs_busy ? 0 : TSEEK_QUERY_NO_IDLE,
+                           .by = {keys + is_one, 2 - is_one},
                            .sort = needs_busy ? NULL : "total",
                            .limit = TRACK_ROWS};
-    if (!needs_busy && state->has_samples)
-        busiest.exclude = (tseek_strings){&about->key, 1};
     for (inquiry track = inquire(state, needs_busy ? TSEEK_BUSY : TSEEK_TOP, busiest);
          next_row(&track);) {
         int128 busy = integer_in(&track, needs_busy ? "busy" : "total");
@@ -76,7 +75,7 @@ void write_busiest_tracks(survey *state, const topic *about) {
 }
 
 void write_hottest_names(survey *state, const topic *about) {
-    tseek_query hottest = {.exclude = {&about->key, state->has_samples}, .limit = NAME_ROWS};
+    tseek_query hottest = {.flags = TSEEK_QUERY_NO_IDLE, .limit = NAME_ROWS};
     for (inquiry name = inquire(state, TSEEK_TOP, hottest); next_row(&name);) {
         if (!integer_in(&name, "self"))
             continue;

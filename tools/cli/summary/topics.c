@@ -18,7 +18,6 @@
         }                                                                                          \
     }
 
-#define IDLE_NAMES "^(<no activity>|\\(idle\\))$"
 #define RISING_COUNTERS "^(rx|tx|drop)_(bytes|packets)$"
 
 const topic topics[] = {
@@ -63,8 +62,8 @@ const topic topics[] = {
 
     /* Any trace. */
     {"Main loop", write_main_loop, .key = "turn", .is_last_resort = true, .next = FRAME_ADVICE},
-    {"Busiest tracks", write_busiest_tracks, .key = IDLE_NAMES},
-    {"Most self time", write_hottest_names, .key = IDLE_NAMES,
+    {"Busiest tracks", .write = write_busiest_tracks},
+    {"Most self time", write_hottest_names,
      .next = {{"Where did the time go, from the callers down?", "top --format tree"},
               {"How does that look as a flame graph?", "plot --flame -o flame.svg"}}},
     {"Counters", write_ranges, .key = RISING_COUNTERS,

@@ -43,7 +43,7 @@ topic_writer write_devices;
 topic_writer write_waiting;
 /* The rows of `top` with the greatest total, grouped by `key`. */
 topic_writer write_greatest;
-/* For these two, `key` matches the names of idle samples. */
+/* These two leave out idle samples. */
 topic_writer write_busiest_tracks, write_hottest_names;
 /* Each counter's change per second, and its worst second. That is the lowest, unless its name
  * begins with `key`. */
