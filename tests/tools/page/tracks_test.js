@@ -114,3 +114,12 @@ visit("a phone's CPUs come first, and then their counters", ["phone.pftrace"], a
     titles.findIndex((title) => !/^CPU \d+$/.test(title)),
   );
 });
+
+shell(`printf '{"ph":"X","name":"work","pid":1,"tid":%s,"ts":0,"dur":9}
+  {"ph":"M","pid":1,"tid":%s,"name":"thread_name","args":{"name":"%s"}}
+  {"ph":"M","pid":1,"tid":%s,"name":"thread_sort_index","args":{"sort_index":%s}}' \
+  1 1 lower 1 2  2 2 upper 2 1 >sorted.json`);
+
+visit("sort indices overrule the order of the threads' ids", ["sorted.json"], async () => {
+  await soon(async () => assert.deepEqual((await titlesOf(page)).slice(-2), ["upper", "lower"]));
+});
