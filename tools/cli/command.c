@@ -12,7 +12,7 @@ const command *command_named(const char *name, problem *why) {
     for (const command *const *each = commands; *each; each++)
         if (strcmp((*each)->name, name) == 0)
             return *each;
-    suggestion guess = {.typed = text_of(name)};
+    suggestion guess = {.typed = ts_text_of(name)};
     for (const command *const *each = commands; *each; each++)
         suggestion_consider(&guess, (*each)->name);
     if (guess.nearest)

@@ -44,13 +44,13 @@ static bool list_inputs(request *asked, tseek_strings *inputs, problem *why) {
 
 /* The ending of the name before any .gz or .zst, without its dot. */
 static tseek_text ending_of(const char *path) {
-    tseek_text name = text_of(basename(path));
+    tseek_text name = ts_text_of(basename(path));
     const char *dot = strrchr(name.bytes, '.');
     if (dot && (strcmp(dot, ".gz") == 0 || strcmp(dot, ".zst") == 0)) {
         name.size = (size_t)(dot - name.bytes);
         dot = memrchr(name.bytes, '.', name.size);
     }
-    return dot ? (tseek_text){dot + 1, (size_t)(name.bytes + name.size - dot - 1)} : text_of("");
+    return dot ? (tseek_text){dot + 1, (size_t)(name.bytes + name.size - dot - 1)} : ts_text_of("");
 }
 
 /* What the run writes, in the words of `promises` below. */

@@ -125,7 +125,7 @@ void report(const char *label, const char *message) {
     sink line = sink_over(room, sizeof room, drain_to_descriptor, &descriptor);
     put_string(&line, "traceseek: ");
     put_string(&line, label);
-    put_escaped(&line, text_of(message), ESCAPE_DISPLAY);
+    put_escaped(&line, ts_text_of(message), ESCAPE_DISPLAY);
     put_byte(&line, '\n');
     sink_flush(&line);
 }

@@ -89,7 +89,7 @@ static void draw(const progress *bar, uint64_t done, uint64_t total) {
     else if (!total)
         put_string(&line, "waiting for another process that is ");
     bool has_short_name = bar->is_indexing && *basename(bar->subject); /* "run/" has none */
-    put_escaped(&line, text_of(has_short_name ? basename(bar->subject) : bar->subject),
+    put_escaped(&line, ts_text_of(has_short_name ? basename(bar->subject) : bar->subject),
                 ESCAPE_DISPLAY);
     show(fitted(sink_text(&line)));
     sink_release(&line);
@@ -136,7 +136,7 @@ void progress_update_task(progress *bar, const char *task, uint64_t done, uint64
     if (!total || done != total) {
         update(bar, task, done, total);
     } else if (is_followed(bar, task)) {
-        show(text_of(""));
+        show(ts_text_of(""));
         bar->subject[0] = '\0';
     }
     pthread_mutex_unlock(&terminal.lock);
@@ -150,7 +150,7 @@ void progress_show_life(progress *bar) {
     if (now - fmax(bar->began, bar->last_seen) >= PATIENT_SECONDS && now >= bar->next_draw) {
         char line[64];
         snprintf(line, sizeof line, "working for %.1fs", now - bar->began);
-        show(fitted(text_of(line)));
+        show(fitted(ts_text_of(line)));
         bar->next_draw = now + REDRAW_SECONDS;
     }
     pthread_mutex_unlock(&terminal.lock);
@@ -160,13 +160,13 @@ void progress_erase(progress *bar) {
     if (!bar->enabled)
         return;
     pthread_mutex_lock(&terminal.lock);
-    show(text_of(""));
+    show(ts_text_of(""));
     pthread_mutex_unlock(&terminal.lock);
 }
 
 int drain_to_terminal(void *context, const char *bytes, size_t size) {
     pthread_mutex_lock(&terminal.lock);
-    show(text_of(""));
+    show(ts_text_of(""));
     int error = drain_to_descriptor(context, bytes, size);
     terminal.has_open_line = bytes[size - 1] != '\n';
     pthread_mutex_unlock(&terminal.lock);

@@ -97,7 +97,7 @@ void session_list_damage(const session *state, damage_report *damage) {
         damage->count++;
         size_t before = damage->texts.size;
         put_string(&damage->texts, before ? "," : "");
-        put_json_string(&damage->texts, text_of(warning));
+        put_json_string(&damage->texts, ts_text_of(warning));
         if (damage->texts.size > damage->most_bytes)
             damage->texts.size = before;
     }
@@ -117,7 +117,7 @@ static void report_notes(const answer *reply) {
     snprintf(told, sizeof told, "%" PRIu64 " more ", reply->rows_told_left_out);
     const char *note;
     for (size_t i = 0; (note = tseek_note(reply->result, i)) && sink_flush(reply->out); i++)
-        if (!reply->rows_told_left_out || !ts_text_starts_with(text_of(note), told))
+        if (!reply->rows_told_left_out || !ts_text_starts_with(ts_text_of(note), told))
             report_remark("", note);
 }
 

@@ -15,7 +15,7 @@ TestSuite(parse, .fini = release);
 
 static bool parse(const char *line) {
     release();
-    return request_parse_line(&asked, NULL, text_of(line), &why);
+    return request_parse_line(&asked, NULL, ts_text_of(line), &why);
 }
 
 Test(parse, words_are_quoted_as_in_a_shell) {

@@ -95,8 +95,8 @@ Test(plot, a_counter_crosses_a_window_that_has_no_record) {
 }
 
 Test(plot, a_name_has_the_hue_of_its_hash) {
-    cr_expect_eq(hash_of(text_of("foobar")), 0xbf9cf968);
-    cr_expect_eq(hue_of(text_of("\xff")), 0x7a0b824e % 360);
+    cr_expect_eq(hash_of(ts_text_of("foobar")), 0xbf9cf968);
+    cr_expect_eq(hue_of(ts_text_of("\xff")), 0x7a0b824e % 360);
     sink colours = {0};
     for (int hue = 0; hue < HUES; hue += 120)
         put_colour(&colours, hue, SHADE_SINGLE);
@@ -122,7 +122,7 @@ Test(plot, a_label_is_cut_between_characters) {
     for (int room = 0; room < 85; room++) {
         sink label = {0};
         put_label(&label, (text_place){.room = room, .style = "", .size = 10},
-                  text_of("é日本語𝄞é日本語"));
+                  ts_text_of("é日本語𝄞é日本語"));
         put_byte(&label, '\0');
         const char *cut = strstr(label.bytes, "…");
         cr_expect(!cut || strchr("\xa9\xa5\xac\x9e", cut[-1]), "%s", label.bytes);

@@ -92,7 +92,7 @@ Test(print, durations_round_into_the_next_unit) {
 }
 
 Test(print, each_style_spells_out_controls_and_bad_bytes) {
-    tseek_text text = text_of("a\033\t\"\\;\x7f\xc2\x9b\xe2\x80\x8f\xff\xed\xa0é");
+    tseek_text text = ts_text_of("a\033\t\"\\;\x7f\xc2\x9b\xe2\x80\x8f\xff\xed\xa0é");
     static const char *const expected[] = {
         [ESCAPE_DISPLAY] = "a\\x1b\\t\"\\;\\x7f\\u009b\\u200f\\xff\\xed\\xa0é",
         [ESCAPE_FRAME] = "a\\x1b\\t\"\\:\\x7f\\u009b\\u200f\\xff\\xed\\xa0é",
@@ -171,7 +171,7 @@ Test(print, a_name_loses_its_middle_by_the_columns_that_it_takes) {
                  {"描画描画する", 8, 7, "描画…る"},
                  {"e\xcc\x81xyze\xcc\x81z", 3, 3, "e\xcc\x81…z"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        cr_expect_eq(put_shortened(&out, text_of(cases[i].name), cases[i].room), cases[i].width);
+        cr_expect_eq(put_shortened(&out, ts_text_of(cases[i].name), cases[i].room), cases[i].width);
         expect_written(cases[i].shown);
     }
 }
@@ -187,12 +187,13 @@ Test(print, a_share_is_none_or_all_only_if_it_is) {
 }
 
 Test(print, wide_and_combining_characters_are_measured_as_shown) {
-    cr_expect_eq(display_width(text_of("描画e\xcc\x81")), 5);
+    cr_expect_eq(display_width(ts_text_of("描画e\xcc\x81")), 5);
 }
 
 Test(print, json_strings_are_decoded_and_other_values_stay) {
-    ts_json_iterator items = ts_json_elements(text_of("[\"a,\\\"\", [1,{\"b\":2}] ,"
-                                                      "\"\\u00e9\\n\\ud83d\\ude00\\ud83d\",-5]"));
+    ts_json_iterator items =
+        ts_json_elements(ts_text_of("[\"a,\\\"\", [1,{\"b\":2}] ,"
+                                    "\"\\u00e9\\n\\ud83d\\ude00\\ud83d\",-5]"));
     sink scratch = {0};
     for (tseek_text item; ts_json_next_element(&items, &item);) {
         put_text(&out, json_plain(item, &scratch));

@@ -136,7 +136,7 @@ bool take_measures(bench *run) {
 }
 
 bool check_measure(const char *name, problem *why) {
-    suggestion guess = {.typed = text_of(name)};
+    suggestion guess = {.typed = ts_text_of(name)};
     for (const measure *each = measures; each < measures + COUNT_OF(measures); each++) {
         if (strcmp(each->name, name) == 0)
             return true;

@@ -16,7 +16,7 @@ static bool prepare_batch(request *asked, problem *why) {
 
 static void put_error(sink *out, const char *message) {
     put_string(out, "{\"error\":");
-    put_json_string(out, text_of(message));
+    put_json_string(out, ts_text_of(message));
     put_string(out, "}\n");
 }
 

@@ -8,12 +8,7 @@
 #include <unistd.h>
 
 /* A chunk takes a sixteenth of the memory limit. The library has as much again for its copy. */
-enum {
-    DEFAULT_MEMORY = 256 << 20,
-    CHUNKS_IN_MEMORY = 16,
-    LEAST_CHUNK = 4096,
-    MOST_CHUNK = 1 << 24
-};
+enum { CHUNKS_IN_MEMORY = 16, LEAST_CHUNK = 4096, MOST_CHUNK = 1 << 24 };
 enum { LONGEST_TIME = 100 };
 
 static bool fail_to_spill(problem *why) {
@@ -78,7 +73,7 @@ static bool read_lines(moment_list *list, const char *name, line_reader *lines, 
 }
 
 bool moment_list_read(moment_list *list, const request *asked, problem *why) {
-    uint64_t memory = asked->open.memory ? asked->open.memory : DEFAULT_MEMORY;
+    uint64_t memory = request_memory(asked);
     uint64_t size = memory / CHUNKS_IN_MEMORY / sizeof *list->chunk;
     size = size < LEAST_CHUNK ? LEAST_CHUNK : size;
     *list = (moment_list){.chunk_size = size < MOST_CHUNK ? size : MOST_CHUNK};

@@ -49,7 +49,7 @@ static bool take(request *asked, const option *which, poptContext parser, proble
     const char *value = NULL;
     if (!which || which->value) {
         char *held = poptGetOptArg(parser);
-        value = held ? request_copy(asked, text_of(held), why) : NULL;
+        value = held ? request_copy(asked, ts_text_of(held), why) : NULL;
         free(held);
         if (!value)
             return FAIL_MEMORY(why);
@@ -191,7 +191,7 @@ bool request_parse_line(request *asked, const command *verb, tseek_text line, pr
 
 static bool read_selection(request *second, const char *text, problem *why) {
     tseek_strings words = {0};
-    if (!split_line(second, text_of(text), &words, why))
+    if (!split_line(second, ts_text_of(text), &words, why))
         return false;
     if (!words.count)
         return FAIL_USAGE(why, "it is empty");

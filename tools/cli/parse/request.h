@@ -44,6 +44,11 @@ void *request_allocate(request *asked, size_t size, problem *why);
 char *request_copy(request *asked, tseek_text text, problem *why);
 bool request_append(request *asked, tseek_strings *list, const char *item, problem *why);
 
+/* --memory, or else the library's default. */
+static inline uint64_t request_memory(const request *asked) {
+    return asked->open.memory ? asked->open.memory : 256 << 20;
+}
+
 /* TMPDIR, or else /var/tmp, since /tmp may itself be memory. */
 const char *temporary_folder(void);
 

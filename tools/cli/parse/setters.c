@@ -219,7 +219,7 @@ bool set_list(const setting *given) {
 }
 
 bool set_comma_list(const setting *given) {
-    char *rest = request_copy(given->request, text_of(given->value), given->why);
+    char *rest = request_copy(given->request, ts_text_of(given->value), given->why);
     if (!rest)
         return false;
     while (rest)

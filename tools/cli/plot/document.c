@@ -28,7 +28,7 @@ void begin_document(sink *out, int left, int height) {
 }
 
 void begin_title(sink *out, int x, const char *path, uint64_t traces) {
-    tseek_text name = text_of(path);
+    tseek_text name = ts_text_of(path);
     while (name.size > 1 && name.bytes[name.size - 1] == '/')
         name.size--;
     if (name.size > 1)

@@ -99,7 +99,7 @@ static int legend_rows(const scene *view) {
 
 static void draw_legend(sink *out, const layout *plan, const scene *view, int baseline) {
     if (view->legend_count)
-        put_label(out, heading_at(plan, baseline, plan->gutter), text_of("Most self time"));
+        put_label(out, heading_at(plan, baseline, plan->gutter), ts_text_of("Most self time"));
     for (int i = 0; i < (int)view->legend_count; i++) {
         tseek_text name = kept(&view->texts, view->legend[i].name);
         int x = i / legend_rows(view) * LEGEND_WIDTH;

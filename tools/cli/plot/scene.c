@@ -39,7 +39,7 @@ static kept_text keep_shortened(sink *texts, tseek_text text) {
     while (tail < text.size && ts_utf8_continues(text.bytes[tail]))
         tail++;
     kept_text both = keep(texts, (tseek_text){text.bytes, head});
-    both.size += keep(texts, text_of("…")).size;
+    both.size += keep(texts, ts_text_of("…")).size;
     both.size += keep(texts, ts_text_after(text, tail)).size;
     return texts->error ? (kept_text){0} : both;
 }
@@ -130,7 +130,7 @@ static lane *lane_for(scene_track *track, const mark *next) {
     lane *row =
         *found > MOST_LANES_OF_A_KIND ? spare : &track->lanes[next->kind][*found - !!*found];
     int64_t depth = next->kind < LANE_SPAN ? 0 : next->depth;
-    tseek_text name = next->kind == LANE_COUNTER ? next->name : text_of("");
+    tseek_text name = next->kind == LANE_COUNTER ? next->name : ts_text_of("");
     bool has_name = *found && row->depth == depth && is_kept(&track->texts, row->name, name);
     if (!has_name || row->value_id != next->value_id) {
         if (has_name && row != spare)
@@ -229,7 +229,7 @@ static bool add_mark(scene *view, mark *next) {
 static lane_kind kind_named(tseek_text name) {
     static const char *const names[] = {"switch", "instant", "span", "sample", "counter"};
     for (lane_kind kind = 0; kind < LANE_KINDS; kind++)
-        if (ts_text_equal(name, text_of(names[kind])))
+        if (ts_text_equal(name, ts_text_of(names[kind])))
             return kind;
     return LANE_SPAN;
 }
@@ -248,7 +248,7 @@ static void collect_marks(answer *reply) {
         for (size_t row = 0; row < rows && !reply->failed; row++) {
             view->from = AT(int64_t, from);
             view->to = view->is_widened ? view->reach : AT(int64_t, to);
-            mark next = {.trace = trace ? AT(tseek_text, trace) : text_of(""),
+            mark next = {.trace = trace ? AT(tseek_text, trace) : ts_text_of(""),
                          .key = AT(tseek_text, track),
                          .label = AT(tseek_text, track_name),
                          .name = AT(tseek_text, name),

@@ -72,8 +72,8 @@ static void put_readable_rows(answer *reply, sink *out, tseek_text rows) {
     ts_json_iterator rest = ts_json_elements(rows);
     const char *separator = "";
     for (tseek_text row; ts_json_next_element(&rest, &row); separator = ", ") {
-        tseek_text name = ts_json_member(row, text_of("name"));
-        tseek_text digits = ts_json_member(row, text_of("self"));
+        tseek_text name = ts_json_member(row, ts_text_of("name"));
+        tseek_text digits = ts_json_member(row, ts_text_of("self"));
         int128 self = 0;
         for (size_t i = 0; i < digits.size; i++)
             self = self * 10 + (digits.bytes[i] - '0');

@@ -18,7 +18,7 @@ static inline call_node call_node_at(const tseek_result *result, size_t row) {
     return (call_node){.depth = (size_t)CELL("depth").integer,
                        .children = (size_t)CELL("children").integer,
                        .levels = (size_t)CELL("levels").integer,
-                       .name = name.type == CELL_TEXT ? name.text : text_of("all"),
+                       .name = name.type == CELL_TEXT ? name.text : ts_text_of("all"),
                        .total = CELL("total").integer,
                        .folded_total = CELL("folded_total").integer,
                        .self = CELL("self"),

@@ -30,7 +30,7 @@ static void put_changes(answer *reply, size_t row) {
         if (row && same_cell(value, cell_at(column, row - 1)))
             continue;
         put_string(out, opener);
-        put_escaped(out, text_of(column->name), ESCAPE_JSON_STRING);
+        put_escaped(out, ts_text_of(column->name), ESCAPE_JSON_STRING);
         put_string(out, "\":");
         put_json_cell(out, value);
         opener = ",\"";

@@ -60,7 +60,7 @@ static void put_comma(sink *out, const tseek_column *column, bool first) {
 
 static void print_csv(answer *reply) {
     for (size_t i = 0; i < reply->columns; i++) {
-        put_text_cell(reply->out, text_of(tseek_column_at(reply->result, i)->name), true);
+        put_text_cell(reply->out, ts_text_of(tseek_column_at(reply->result, i)->name), true);
         put_byte(reply->out, i + 1 < reply->columns ? ',' : '\n');
     }
     print_lines(reply, &(line_syntax){put_comma, put_cell, .ending = "\n", .ending_size = 1});

@@ -8,7 +8,7 @@ static void put_frame(answer *reply, cell frame) {
     if (frame.type == CELL_JSON)
         frame.text = json_plain(frame.text, &reply->scratch);
     bool named = (frame.type == CELL_JSON || frame.type == CELL_TEXT) && frame.text.size;
-    put_escaped(reply->out, named ? frame.text : text_of("-"), ESCAPE_FRAME);
+    put_escaped(reply->out, named ? frame.text : ts_text_of("-"), ESCAPE_FRAME);
 }
 
 /* It has no branches, so that compilers vectorise it. */
@@ -36,7 +36,7 @@ static bool put_plain_stack(answer *reply, tseek_text json) {
     for (const char *name = json.bytes + strlen("[\""); name < end;) {
         const char *quote = memchr(name, '"', (size_t)(end - name));
         put_text(reply->out,
-                 quote > name ? (tseek_text){name, (size_t)(quote - name)} : text_of("-"));
+                 quote > name ? (tseek_text){name, (size_t)(quote - name)} : ts_text_of("-"));
         if (quote[1] == ']')
             break;
         put_byte(reply->out, ';');

@@ -32,7 +32,7 @@ void put_json_cell(sink *out, cell value) {
 
 static void put_key(sink *out, const tseek_column *column, bool first) {
     put_byte(out, first ? '{' : ',');
-    put_json_string(out, text_of(column->name));
+    put_json_string(out, ts_text_of(column->name));
     put_byte(out, ':');
 }
 

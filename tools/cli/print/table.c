@@ -150,7 +150,8 @@ static void hold_column(table *grid, size_t position, size_t base, size_t rows) 
     sink_commit(held, (char *)(cells + rows));
     if (grid->page.error)
         return;
-    size_t widest = column->wanted ? column->wanted : display_width(text_of(column->source->name));
+    size_t widest =
+        column->wanted ? column->wanted : display_width(ts_text_of(column->source->name));
     for (size_t row = 0; row < rows; row++)
         widest = cells[row].width > widest ? cells[row].width : widest;
     column->wanted = widest;
@@ -192,7 +193,7 @@ static void put_heading(table *grid) {
     for (const table_column *column = grid->columns; column < grid->columns + grid->count;
          column++) {
         reply->scratch.size = 0;
-        put_escaped(&reply->scratch, text_of(column->is_bar ? "" : column->source->name),
+        put_escaped(&reply->scratch, ts_text_of(column->is_bar ? "" : column->source->name),
                     ESCAPE_DISPLAY);
         tseek_text name = sink_text(&reply->scratch);
         if (column->width)

@@ -5,10 +5,6 @@
 #include "engine/base/text/escape.h"
 #include "tools/cli/print/sink.h"
 
-static inline tseek_text text_of(const char *string) {
-    return (tseek_text){string, strlen(string)};
-}
-
 static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }

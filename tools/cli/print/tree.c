@@ -51,7 +51,7 @@ static void hold_heading(tree *view, size_t row) {
 }
 
 static tseek_text text_at(const tseek_column *column, size_t row) {
-    return column ? ((const tseek_text *)column->values)[row] : text_of("");
+    return column ? ((const tseek_text *)column->values)[row] : ts_text_of("");
 }
 
 static bool is_track(const tree *view, const held_track *held, tseek_text trace, tseek_text key) {

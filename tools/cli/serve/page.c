@@ -23,13 +23,13 @@ static void put_option(sink *out, const char *name, const char *value) {
     if (!value)
         return;
     put_printf(out, ",\"--%s\",", name);
-    put_json_string(out, text_of(value));
+    put_json_string(out, ts_text_of(value));
 }
 
 void put_opening_words(sink *out, const request *given) {
     for (size_t i = 0; i < given->traces.count; i++) {
         put_byte(out, i ? ',' : '[');
-        put_json_string(out, text_of(given->traces.items[i]));
+        put_json_string(out, ts_text_of(given->traces.items[i]));
     }
     put_option(out, "align", given->open.flags & TSEEK_OPEN_ALIGN_START ? "start" : NULL);
     put_option(out, "index-dir", given->open.index_dir);

@@ -13,7 +13,6 @@
 #include <time.h>
 
 enum {
-    DEFAULT_MEMORY = 256 << 20,
     GOOD_SESSION_MEMORY = 12 << 20, /* below this, fewer sessions are better */
     BRIEF_BYTES = 512 << 10,
 };
@@ -23,7 +22,7 @@ enum {
 void pool_init(pool *self, const request *given) {
     *self = (pool){
         .given = *given, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-    uint64_t memory = given->open.memory ? given->open.memory : DEFAULT_MEMORY;
+    uint64_t memory = request_memory(given);
     memory -= memory / 4; /* for the connections, and the answers on their way out */
     uint64_t fitting = memory / GOOD_SESSION_MEMORY;
     self->count = fitting < 2 ? 2 : fitting < MOST_SESSIONS ? fitting : MOST_SESSIONS;

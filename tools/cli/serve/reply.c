@@ -49,7 +49,7 @@ enum MHD_Result redirect_to_folder(http_connection *to, const char *name) {
 
 enum MHD_Result refuse(http_connection *to, unsigned status, const char *cause) {
     sink line = {0};
-    put_escaped(&line, text_of(cause), ESCAPE_DISPLAY);
+    put_escaped(&line, ts_text_of(cause), ESCAPE_DISPLAY);
     put_byte(&line, '\n');
     struct MHD_Response *response =
         mhd.create_response_from_buffer(line.size, line.bytes, MHD_RESPMEM_MUST_COPY);

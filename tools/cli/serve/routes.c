@@ -72,7 +72,8 @@ static bool read_request(const route *which, const parameters *given, request *a
                          problem *why) {
     if (given->unexpected)
         return FAIL_USAGE(why, "the parameter '%s' is unknown or given twice", given->unexpected);
-    if (!request_parse_line(asked, which->verb, given->line.bytes ? given->line : text_of(""), why))
+    if (!request_parse_line(asked, which->verb, given->line.bytes ? given->line : ts_text_of(""),
+                            why))
         return false;
     if (!asked->command)
         return FAIL_USAGE(why, "give a command in the parameter q, as in ask?q=tracks");

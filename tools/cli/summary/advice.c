@@ -38,20 +38,20 @@ static void put_option(sink *out, const char *flag, const char *value) {
     if (!value)
         return;
     put_printf(out, " %s ", flag);
-    put_quoted(out, text_of(value));
+    put_quoted(out, ts_text_of(value));
 }
 
 /* What all the paths begin with, a star, and what they all end with; as far as those need no
  * quotes. */
 static void put_common_pattern(sink *out, tseek_strings paths) {
-    tseek_text first = text_of(paths.items[0]);
+    tseek_text first = ts_text_of(paths.items[0]);
     size_t head = 0, tail = 0, shortest = first.size;
     while (head < first.size && is_bare(first.bytes[head]))
         head++;
     while (tail < first.size && is_bare(first.bytes[first.size - 1 - tail]))
         tail++;
     for (size_t i = 1; i < paths.count; i++) {
-        tseek_text path = text_of(paths.items[i]);
+        tseek_text path = ts_text_of(paths.items[i]);
         shortest = path.size < shortest ? path.size : shortest;
         while (head > shortest || memcmp(first.bytes, path.bytes, head) != 0)
             head--;
@@ -86,15 +86,15 @@ static void put_paths(sink *out, tseek_strings paths) {
         const char *path = paths.items[i];
         bool is_spent = tseek_is_pipe(path);
         put_string(out, !is_spent && *path == '-' ? " ./" : " ");
-        put_quoted(out, text_of(is_spent ? "TRACE" : path));
+        put_quoted(out, ts_text_of(is_spent ? "TRACE" : path));
     }
 }
 
 static void put_words(sink *out, const survey *state, const char *words) {
     while (*words) {
-        if (ts_text_starts_with(text_of(words), "{steps}"))
+        if (ts_text_starts_with(ts_text_of(words), "{steps}"))
             put_quoted(out, sink_text(&state->steps));
-        else if (ts_text_starts_with(text_of(words), "{ranks}"))
+        else if (ts_text_starts_with(ts_text_of(words), "{ranks}"))
             put_string(out, rank_key(state));
         else
             put_byte(out, *words);

@@ -31,7 +31,7 @@ static void describe_traces(survey *state) {
         put_count(text, state->traces, "trace");
         put_string(text, " of ");
     }
-    put_text(text, is_mixed ? text_of("several formats") : sink_text(&readers));
+    put_text(text, is_mixed ? ts_text_of("several formats") : sink_text(&readers));
     text->error |= readers.error;
     sink_release(&readers);
     put_string(text, ", ");

@@ -61,7 +61,7 @@ double real_in(const inquiry *asked, const char *column) {
 
 tseek_text text_in(const inquiry *asked, const char *column) {
     cell value = cell_in(asked, column);
-    return value.type == CELL_NULL ? text_of("") : value.text;
+    return value.type == CELL_NULL ? ts_text_of("") : value.text;
 }
 
 static bool has_row(survey *owner, tseek_question question, tseek_query query) {
