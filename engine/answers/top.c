@@ -44,6 +44,9 @@ static tseek_status start(tseek_result *result, const tseek_query *query, tseek_
         out->percentiles[i] = ts_add_column(result, ordering->percentile_names[i], TSEEK_INT64,
                                             TSEEK_COLUMN_DURATION | TS_NULLABLE);
     ts_key_columns_add_track_name(&out->keys, result);
+    if (out->walk.count == 1) /* the tables of the only run are gone before a row is given */
+        out->keys.labels.spare_memory =
+            ts_share_of(result->plan.trace->settings.memory, TS_SHARE_TOP_ACCUMULATORS) / 2;
     add_figure_column(result, TS_SUM);
     TS_TRY(ts_key_columns_add_process_name(&out->keys, result, error));
     out->share = ts_add_column(result, "share", TSEEK_DOUBLE, TS_NULLABLE);

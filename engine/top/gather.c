@@ -12,7 +12,7 @@ enum {
     SUMMARISED = 1 << TS_PART_NAME | 1 << TS_PART_TRACK | 1 << TS_PART_PROCESS | 1 << TS_PART_CAT |
                  1 << TS_PART_TRACE,
     SUMMARY_ROWS_AT_ONCE = 256,
-    PREFETCH_DISTANCE = 16, /* rows */
+    PREFETCH_DISTANCE = 32, /* rows */
 };
 
 /* A worker's sums, and the block that it has decoded. */
@@ -262,12 +262,13 @@ static void add_plain_spans(gatherer *own) {
     size_t total = batch.count + batch.ancestors;
     /* The last is for the spans that have no parent. */
     int64_t *children = memset(own->children.items, 0, (total + 1) * sizeof *children);
-    for (size_t row = 0; row < batch.count; row++) {
-        __builtin_prefetch(&sums[rows[row]]);
+    for (size_t row = 0; row < batch.count; row++)
         children[TS_MIN(batch.parent[row], total)] +=
             (batch.end[row] - batch.start[row]) & -(int64_t)(batch.kind[row] == TS_SPAN);
-    }
     for (size_t row = 0; row < batch.count; row++) {
+        const ts_sums *soon = &sums[rows[TS_MIN(row + PREFETCH_DISTANCE, total - 1)]].all;
+        __builtin_prefetch(&soon->sum);
+        __builtin_prefetch(&soon->longest);
         ts_row_sums *of_row = &sums[rows[row]];
         ts_add_wide(&of_row->all.children, (uint64_t)children[row]);
         add_span(of_row, batch.end[row] - batch.start[row], marks[row]);

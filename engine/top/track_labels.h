@@ -7,6 +7,7 @@
 
 /* A zeroed one is ready, and serves one plan. */
 typedef struct {
+    size_t spare_memory; /* that the caller lends it, beyond its own share */
     uint64_t searches, tracks;
     bool is_listed;
     ts_dictionary keys;
