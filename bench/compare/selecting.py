@@ -54,13 +54,15 @@ def _names(bench: Workbench) -> Iterator[Line]:
         bench.command("top", KINETO, "--short-names"), bench.command("top", KINETO), runs=10
     )
     yield costs("`top --short-names`", renamed, "`top`", plain)
-    search, short, listing = paired_briefly(
+    search, tenfold, short, listing = paired_briefly(
         bench.command("query", TEMPLATES, "--grep vector.*Foo --format jsonl"),
+        bench.command("query", f"tenfold-{TEMPLATES}", "--grep vector.*Foo --format jsonl"),
         bench.command("top", TEMPLATES, "--short-names --by stack"),
         bench.command("query", TEMPLATES, "--format jsonl"),
         runs=10,
     )
     yield costs("`--grep 'vector.*Foo'` over names of 52 KB", search, "listing them", listing, 2)
+    yield costs("that search over ten times as many", tenfold, "the usual number", search, 12)
     yield costs("`top --short-names --by stack` of those", short, "listing them", listing)
 
 
