@@ -70,7 +70,7 @@ visit("matches that share a start come once each, after a reload too", ["ties.js
 });
 
 visit("a search that failed is tried again", ["game.json"], async () => {
-  await page.route(/count.*draw/, (route) => route.fulfill({ status: 500, body: "not now" }));
+  await page.route(/--count.*draw/, (route) => route.fulfill({ status: 500, body: "not now" }));
   await page.fill("#find", "draw");
   await sees(page, "#problem", "not now");
   const meanwhile = await textOf(page, "#found");
