@@ -73,7 +73,8 @@ query --follow --from 1ns --to end-1ns --format jsonl
 query --during {name} --nth longest --on {track} --count
 query --after {middle} --name {name} --format jsonl
 query --before {middle} --track {track} --format jsonl
-query --process {process} --trace {path} --align start --strict --stats --format jsonl
+query --process {process} --format jsonl
+query --trace {path} --align start --strict --stats --format jsonl
 query --at {middle} --format jsonl
 query --at-from {times} --innermost --format jsonl
 query --id {id} --args
