@@ -3,6 +3,7 @@
 
 #include "engine/base/events/number.h"
 #include "engine/overview/rough.h"
+#include "engine/query/sweep.h"
 
 #include <math.h>
 
@@ -229,9 +230,8 @@ tseek_status ts_paint_group(ts_painter *painter, const ts_node *group) {
 
     TS_TRY(
         ts_index_children(ts_loader_index(&painter->loader), group, blocks, &count, filter->error));
-    bool is_reversed = count && blocks[count - 1].extent.end < blocks[0].extent.end;
-    for (size_t i = 0; i < count; i++) {
-        const ts_node *block = &blocks[is_reversed ? count - 1 - i : i];
+    ts_put_earliest_first(blocks, count);
+    for (const ts_node *block = blocks; block < blocks + count; block++) {
         if (!ts_selection_meets(filter->plan, filter->selection, block) ||
             ts_block_rank(ts_loader_index(&painter->loader), block) < painter->least_rank)
             continue;

@@ -83,6 +83,16 @@ static tseek_status take_task_locked(sweep *state, ts_block_loader *loader, task
     return TSEEK_END;
 }
 
+void ts_put_earliest_first(ts_node *blocks, size_t count) {
+    if (!count || blocks[count - 1].extent.end >= blocks[0].extent.end)
+        return;
+    for (ts_node *first = blocks, *last = blocks + count - 1; first < last; first++, last--) {
+        ts_node held = *first;
+        *first = *last;
+        *last = held;
+    }
+}
+
 static tseek_status run_task(const sweep *state, ts_block_loader *loader, const task *next,
                              size_t *visits, tseek_error *error) {
     ts_node nodes[TS_GROUP_BLOCKS];
@@ -90,10 +100,8 @@ static tseek_status run_task(const sweep *state, ts_block_loader *loader, const 
     nodes[0] = next->node;
     if (!next->whole)
         TS_TRY(ts_index_children(ts_loader_index(loader), &next->node, nodes, &count, error));
-    /* Some readers number a track's blocks from the last. Work on events is quicker in order. */
-    bool is_reversed = count && nodes[count - 1].extent.end < nodes[0].extent.end;
-    for (size_t i = 0; i < count; i++) {
-        const ts_node *node = &nodes[is_reversed ? count - 1 - i : i];
+    ts_put_earliest_first(nodes, count);
+    for (const ts_node *node = nodes; node < nodes + count; node++) {
         if (!next->whole && !ts_selection_meets(state->plan, next->selection, node))
             continue;
         TS_TRY(state->sweeper.visit(state->sweeper.context, loader, node));

@@ -17,4 +17,7 @@ typedef struct {
 unsigned ts_sweep_workers(const ts_plan *plan);
 tseek_status ts_sweep(const ts_plan *plan, ts_sweeper sweeper, tseek_error *error);
 
+/* Some readers number a track's blocks from the last. Work on events is quicker in order. */
+void ts_put_earliest_first(ts_node *blocks, size_t count);
+
 #endif
