@@ -135,6 +135,14 @@ def test_many_traces_relative_paths_and_an_empty_trace(tmp_path, monkeypatch):
     check_query(paths, limit=30, align="start")
 
 
+def test_a_readers_relative_path_starts_from_the_callers_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(os.path.join(os.path.dirname(__file__), "../../fixtures/perf"))
+    keywords = {"opt": {"symfs": "symfs"}, "index_dir": tmp_path, "under": "^main$"}
+    lazy = traceseek.dask.query("dwarf.data.gz", **keywords)
+    monkeypatch.chdir(tmp_path)
+    assert len(lazy.compute()) > 0
+
+
 def test_samples_and_percentiles(samples):
     check_top(samples, sort="total", align="start")
     check_top(samples, by="trace,name", percentiles="50,99", sort="total", align="start")

@@ -41,6 +41,9 @@ if TYPE_CHECKING:
 
 __all__ = ["busy", "histogram", "index", "query", "top"]
 
+# The readers' options that name a file or a folder.
+_PATH_OPTIONS = ("kallsyms", "symbols", "symfs")
+
 
 class _QueryKeywords(OpenKeywords, QueryKeywords):
     pass
@@ -69,6 +72,11 @@ def _read(paths: Paths, question: Question, keywords: Mapping[str, object]) -> t
     # Workers have their own folder and environment.
     if index_dir := chosen.get("index_dir", os.environ.get("TRACESEEK_INDEX_DIR")):
         chosen["index_dir"] = os.path.join(os.getcwd(), os.fsdecode(index_dir))
+    if isinstance(opt := chosen.get("opt"), Mapping):
+        chosen["opt"] = {
+            key: os.path.join(os.getcwd(), str(value)) if key in _PATH_OPTIONS else value
+            for key, value in opt.items()
+        }
     options = make_options({name: chosen.pop(name) for name in opening if name in chosen})
     asked = make_query(question, chosen)
     if asked.moments is not None:
