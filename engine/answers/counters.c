@@ -130,8 +130,7 @@ static tseek_status rank_all(counters *out, const ts_plan *plan, tseek_error *er
         if (status != TSEEK_OK)
             return status;
         TS_TRY(ts_counter_ranking_add(&out->ranking, out->traces_begun - 1, &row, error));
-        if (taken % TS_MAX_BLOCK_ROWS == 0)
-            TS_TRY(ts_plan_check_cancelled(plan, error));
+        TS_TRY(ts_plan_poll(plan, taken, error));
     }
 }
 

@@ -50,13 +50,12 @@ ts_interval ts_interval_at(const ts_counter_query *query, int64_t time) {
 tseek_status ts_counter_sorter_open(const ts_counter_query *query, size_t record_size,
                                     unsigned writers, ts_sorter **sorter, tseek_error *error) {
     return ts_sorter_open(
-        (ts_sorter_shape){
-            .record_size = record_size,
-            .key_words = 1,
-            .has_text = true,
-            .writers = writers,
-            .budget = ts_share_of(query->plan.trace->settings.memory, TS_SHARE_COUNTERS_SORTER),
-            .folder = query->plan.selections->recording->spill_folder},
+        (ts_sorter_shape){.record_size = record_size,
+                          .key_words = 1,
+                          .has_text = true,
+                          .writers = writers,
+                          .budget = ts_plan_share(&query->plan, TS_SHARE_COUNTERS_SORTER),
+                          .folder = ts_plan_spill_folder(&query->plan)},
         sorter, error);
 }
 

@@ -83,14 +83,13 @@ tseek_status ts_call_tree_open(ts_plan *plan, const tseek_query *query, ts_call_
     if (!(tree->min_share >= LEAST_MIN_SHARE && tree->min_share <= 1))
         return ts_fail(error, TSEEK_E_USAGE, "`min_share` is from 0.01%% to 100%% (0.0001 to 1)");
     TS_TRY(open_top_by_stack(tree, plan, query, error));
-    const char *folder = plan->selections->recording->spill_folder;
-    size_t memory = plan->trace->settings.memory;
+    const char *folder = ts_plan_spill_folder(plan);
     tree->paths = (ts_call_paths){
         .plan = plan,
         .grouping = ts_top_grouping(tree->top),
         .is_bottom_up = query->flags & TSEEK_QUERY_BOTTOM_UP,
-        .names = ts_dictionary_make(folder, ts_share_of(memory, TS_SHARE_CALL_TREE_NAMES))};
-    tree->kept = ts_store_make(folder, ts_share_of(memory, TS_SHARE_CALL_TREE_NODES));
+        .names = ts_dictionary_make(folder, ts_plan_share(plan, TS_SHARE_CALL_TREE_NAMES))};
+    tree->kept = ts_store_make(folder, ts_plan_share(plan, TS_SHARE_CALL_TREE_NODES));
     return TSEEK_OK;
 }
 
@@ -140,11 +139,10 @@ static tseek_status take_row(void *context, const ts_finished_row *row, tseek_te
 
 static tseek_status open_path_sorter(ts_call_tree *tree, tseek_error *error) {
     const ts_plan *plan = tree->plan;
-    ts_sorter_shape shape = {
-        .record_size = sizeof(sorted_path),
-        .has_text = true,
-        .budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_CALL_TREE_PATHS),
-        .folder = plan->selections->recording->spill_folder};
+    ts_sorter_shape shape = {.record_size = sizeof(sorted_path),
+                             .has_text = true,
+                             .budget = ts_plan_share(plan, TS_SHARE_CALL_TREE_PATHS),
+                             .folder = ts_plan_spill_folder(plan)};
     return ts_sorter_open(shape, &tree->sorted, error);
 }
 
@@ -188,12 +186,11 @@ static tseek_status sort_siblings(ts_call_tree *tree, ts_sorter *sorter, ts_call
 static tseek_status put_greatest_first(ts_call_tree *tree, ts_call_node *nodes, size_t count,
                                        tseek_error *error) {
     const ts_plan *plan = tree->plan;
-    ts_sorter_shape shape = {
-        .record_size = sizeof(sorted_node),
-        .key_words = 2,
-        .has_text = true,
-        .budget = ts_share_of(plan->trace->settings.memory, TS_SHARE_CALL_TREE_NAMES),
-        .folder = plan->selections->recording->spill_folder};
+    ts_sorter_shape shape = {.record_size = sizeof(sorted_node),
+                             .key_words = 2,
+                             .has_text = true,
+                             .budget = ts_plan_share(plan, TS_SHARE_CALL_TREE_NAMES),
+                             .folder = ts_plan_spill_folder(plan)};
     ts_sorter *sorter;
     TS_TRY(ts_sorter_open(shape, &sorter, error));
     tseek_status status = sort_siblings(tree, sorter, nodes, count, error);
@@ -318,7 +315,7 @@ static tseek_status leave_branch(void *context, tseek_error *error) {
 static tseek_status walk_table(void *context, ts_row_table *table, ts_top_totals *totals,
                                tseek_error *error) {
     ts_call_tree *tree = context;
-    size_t room = ts_share_of(tree->plan->trace->settings.memory, TS_SHARE_TOP_ACCUMULATORS);
+    size_t room = ts_plan_share(tree->plan, TS_SHARE_TOP_ACCUMULATORS);
     ts_stack_walker walker = {.context = tree,
                               .enter = enter_branch,
                               .leave = leave_branch,

@@ -170,7 +170,7 @@ static tseek_status add_summary(const gathering *state, gatherer *own, const ts_
 /* ---- Blocks, row by row ---- */
 
 static int64_t clipped(const ts_selection *selection, int64_t start, int64_t end) {
-    int64_t to = selection->last + (selection->last < INT64_MAX);
+    int64_t to = ts_selection_end(selection);
     return TS_MAX(TS_MIN(end, to), selection->from) - TS_MIN(TS_MAX(start, selection->from), to);
 }
 

@@ -196,7 +196,7 @@ tseek_status ts_add_percentiles(ts_percentile_job job, ts_sorted_rows *rows, ts_
                         .plan = *job.plan,
                         .ordering = rows->ordering,
                         .search = search_for(job, rows),
-                        .keys = ts_dictionary_make(job.plan->selections->recording->spill_folder,
+                        .keys = ts_dictionary_make(ts_plan_spill_folder(job.plan),
                                                    ts_share_of(job.memory, TS_SHARE_TOP_KEYS))};
     unsigned threads = look.search.threads;
     if (!(look.lookers = calloc(threads, sizeof *look.lookers)))

@@ -8,7 +8,7 @@ void ts_row_table_open(ts_row_table *table, const ts_plan *plan, const ts_groupi
     *table = (ts_row_table){.grouping = grouping, .filter.plan = plan};
     table->most_grid_cells = TS_MIN(budget / 8 / sizeof *table->grid.rows, MOST_GRID_CELLS);
     if (grouping->kinds & TS_LOOKED_UP_PARTS)
-        table->values = ts_dictionary_make(plan->selections->recording->spill_folder, budget);
+        table->values = ts_dictionary_make(ts_plan_spill_folder(plan), budget);
 }
 
 void ts_row_table_clear(ts_row_table *table) {

@@ -13,8 +13,6 @@
 #define TS_TABLE_SIZE(table)                                                                       \
     ((table)->count * sizeof *(table)->items + (sizeof(uint32_t) << (table)->hash.bits))
 
-enum { TS_TOP_ROWS_BETWEEN_POLLS = 1024 }; /* of whether the query is cancelled */
-
 /* What the grouping does not need is TS_NONE. */
 typedef struct {
     uint32_t name, track;

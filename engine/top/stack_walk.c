@@ -23,11 +23,6 @@ ts_int128 ts_self_time_of_stacks(const ts_row_table *table) {
     return all;
 }
 
-static tseek_status poll_cancelled(const ts_row_table *table, size_t done, tseek_error *error) {
-    return done % TS_TOP_ROWS_BETWEEN_POLLS ? TSEEK_OK
-                                            : ts_plan_check_cancelled(table->filter.plan, error);
-}
-
 /* A node of the trie, as one walk down sees it. */
 typedef struct {
     ts_int128 total;
@@ -104,7 +99,7 @@ static tseek_status walk_down(walking *state, size_t first, size_t end, tseek_er
     add_up_branches(table, branches);
     uint32_t path = branches[root_of(table)].first_child;
     for (size_t entered = 0; path != TS_NONE; entered++) {
-        TS_TRY(poll_cancelled(table, entered, error));
+        TS_TRY(ts_plan_poll(table->filter.plan, entered, error));
         ts_int128 time = branches[path].total;
         uint32_t next = time < walker->least_total ? TS_NONE : branches[path].first_child;
         for (uint32_t child = next; child != TS_NONE; child = branches[child].next_sibling)
@@ -182,7 +177,7 @@ static tseek_status walk_rows(walking *state, size_t first, size_t end, size_t p
                                     : walk_down(state, first, end, error);
     for (size_t i = first; i < end; i++) {
         uint32_t name;
-        TS_TRY(poll_cancelled(state->table, i, error));
+        TS_TRY(ts_plan_poll(state->table->filter.plan, i, error));
         TS_TRY(walker->name_heading(walker->context, (uint32_t)rows[i].item, part, &name, error));
         rows[i] = (ts_sort_entry){name, rows[i].item, rows[i].item};
     }

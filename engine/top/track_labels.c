@@ -72,9 +72,8 @@ static tseek_status list_track(ts_track_labels *labels, ts_index *index, uint32_
 }
 
 static tseek_status list_tracks(ts_track_labels *labels, const ts_plan *plan, tseek_error *error) {
-    const char *folder = plan->selections->recording->spill_folder;
-    size_t budget =
-        ts_share_of(plan->trace->settings.memory, TS_SHARE_TOP_TRACK_LABELS) + labels->spare_memory;
+    const char *folder = ts_plan_spill_folder(plan);
+    size_t budget = ts_plan_share(plan, TS_SHARE_TOP_TRACK_LABELS) + labels->spare_memory;
     labels->keys = ts_dictionary_make(folder, budget / 8 * 5);
     labels->places = ts_store_make(folder, budget / 4);
     labels->texts = ts_store_make(folder, budget / 8);
