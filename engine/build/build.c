@@ -129,7 +129,7 @@ static tseek_status complete_sections(ts_scan *scan, tseek_error *error) {
     return write_identity(scan, error);
 }
 
-/* Gives names, tracks and frames the ids that they have in an index. */
+/* Gives names, tracks, processes and frames the ids that they have in an index. */
 static tseek_status adopt_ids(ts_scan *scan, ts_index *index, tseek_error *error) {
     scan->names.dictionary.seed = index->facts.name_seed;
     uint32_t id;
@@ -142,6 +142,11 @@ static tseek_status adopt_ids(ts_scan *scan, ts_index *index, tseek_error *error
         ts_track track;
         TS_TRY(ts_index_track(index, position, &track, error));
         TS_TRY(ts_scan_track(scan, ts_scan_reading(scan, 0), track.key, track.flags, &id));
+    }
+    for (uint32_t position = 0; position < index->processes; position++) {
+        ts_process process;
+        TS_TRY(ts_index_process(index, position, &process, error));
+        TS_TRY(ts_scan_find_process(scan, process.key, &id));
     }
     for (uint32_t position = 0; position < index->frames; position++) {
         ts_frame frame;

@@ -52,8 +52,11 @@ static inline tseek_error *ts_scan_error(const ts_scan *scan) {
     return scan->decoders[0].reading.error;
 }
 
-/* Initialises the scan and fills its sections. With `ids`, names, tracks and frames are numbered as
- * there. Close it even after a failure. */
+/* Adds the process if it is new. */
+tseek_status ts_scan_find_process(ts_scan *scan, tseek_text key, uint32_t *process);
+
+/* Initialises the scan and fills its sections. With `ids`, names, tracks, processes and frames are
+ * numbered as there. Close it even after a failure. */
 tseek_status ts_scan_run(ts_scan *scan, ts_build_job job, ts_index *ids, tseek_error *error);
 
 /* Turns the loose events into packed blocks, and adds those to the summariser. */

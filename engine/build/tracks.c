@@ -67,7 +67,7 @@ void ts_scan_flag_track(ts_scan *scan, uint32_t track, unsigned more_flags) {
     scan->drafts.tracks.items[track].flags |= more_flags;
 }
 
-static tseek_status find_process(ts_scan *scan, tseek_text key, uint32_t *process) {
+tseek_status ts_scan_find_process(ts_scan *scan, tseek_text key, uint32_t *process) {
     tseek_error *error = ts_scan_error(scan);
     TS_TRY(ts_dictionary_add(&scan->process_keys, key, process, error));
     if (*process < scan->drafts.processes.count)
@@ -88,7 +88,7 @@ tseek_status ts_scan_process(ts_scan *scan, uint32_t track, int64_t track_sort_i
     placed->sort_index = track_sort_index;
     if (!process)
         return TSEEK_OK;
-    TS_TRY(find_process(scan, process->key, &placed->process));
+    TS_TRY(ts_scan_find_process(scan, process->key, &placed->process));
     ts_process_draft *draft = &scan->drafts.processes.items[placed->process];
     draft->sort_index = process->sort_index;
     return process->name.bytes

@@ -31,3 +31,12 @@ Test(rebuild, a_picture_does_not_depend_on_the_ids_of_tracks) {
         "write forth '1 2 3 4 5 6'; write back '6 5 4 3 2 1'; cmp forth/t.svg back/t.svg; echo $?",
         "0\n");
 }
+
+/* These readers declare tracks, processes or frames on several threads. */
+Test(rebuild, verify_accepts_an_index_that_other_threads_built) {
+    expect_output("for shape in kineto perf perfetto_android; do"
+                  " traceseek-generate $shape $shape --events 200k; for threads in 2 8; do"
+                  " traceseek index $shape -q --force --threads $threads >out;"
+                  " traceseek verify $shape -q --threads 2 >out && echo sound; done; done | wc -l",
+                  "6\n");
+}
