@@ -60,7 +60,8 @@ static tseek_status begin_rows(events *out, const ts_plan *plan, tseek_error *er
         ts_args_ahead_begin(&out->columns.args, next_row, out, lookup->limit, args_budget);
     if (!is_listing)
         return TSEEK_OK;
-    TS_TRY(ts_listing_open(&out->listing, plan, lookup->ordering.by,
+    TS_TRY(ts_listing_open(&out->listing, plan,
+                           lookup->ordering.reverse ? TS_SHORTEST_FIRST : lookup->ordering.by,
                            lookup->limit == UINT64_MAX ? 0 : lookup->limit, error));
     out->listing.merge.budget -= has_args(out) ? args_budget : 0;
     out->listing.merge.needs = out->columns.needs;

@@ -108,7 +108,9 @@ tseek_status ts_listed_sorter_open(const ts_plan *plan, unsigned writers, ts_sor
 tseek_status ts_listed_sorter_add(ts_sorter *sorter, unsigned writer, const ts_listed *row,
                                   ts_listing_order order, tseek_error *error) {
     ts_sort_entry entry = ts_listed_sort_entry(row, order, 0);
-    sorted_row record = {{entry.major, entry.minor, row->where, row->event.place, row->event.extra},
+    uint64_t flip = order == TS_SHORTEST_FIRST ? UINT64_MAX : 0;
+    sorted_row record = {{entry.major, entry.minor, row->where ^ flip, row->event.place ^ flip,
+                          row->event.extra ^ flip},
                          *row};
     return ts_sorter_add(sorter, writer, &record, error);
 }

@@ -6,7 +6,8 @@
 #include "engine/base/spill/sorter.h"
 #include "engine/query/block_loader.h"
 
-typedef enum { TS_BY_START, TS_BY_DURATION } ts_listing_order;
+/* The longest come first by duration. TS_SHORTEST_FIRST is the exact reverse of that. */
+typedef enum { TS_BY_START, TS_BY_DURATION, TS_SHORTEST_FIRST } ts_listing_order;
 
 typedef struct {
     ts_event event;
@@ -36,8 +37,17 @@ static inline ts_sort_entry ts_listed_sort_entry(const ts_listed *row, ts_listin
                                                  size_t item) {
     if (order == TS_BY_START)
         return (ts_sort_entry){(uint64_t)row->axis_start, row->where, item};
-    return (ts_sort_entry){~(uint64_t)(row->event.end - row->event.start),
-                           (uint64_t)row->axis_start, item};
+    uint64_t dur = (uint64_t)(row->event.end - row->event.start), start = (uint64_t)row->axis_start;
+    return order == TS_BY_DURATION ? (ts_sort_entry){~dur, start, item}
+                                   : (ts_sort_entry){dur, ~start, item};
+}
+
+/* Moves a repeated row by so many of its own lengths. */
+static inline void ts_listed_move(ts_listed *row, int64_t repeats) {
+    int64_t distance = (row->event.end - row->event.start) * repeats;
+    row->event.start += distance;
+    row->event.end += distance;
+    row->axis_start += distance;
 }
 
 /* For rows whose sort entries are equal. */
@@ -79,9 +89,10 @@ tseek_status ts_listed_sorter_add(ts_sorter *sorter, unsigned writer, const ts_l
                                   ts_listing_order order, tseek_error *error);
 tseek_status ts_listed_sorter_next(ts_sorter *sorter, ts_listed *row, tseek_error *error);
 
-/* Sorts all that the plan selects by duration; with a `limit`, at least the first that many. The
- * caller closes the sorter, even after a failure. */
-tseek_status ts_sort_by_duration(const ts_plan *plan, uint64_t limit, ts_sorter **sorter,
-                                 tseek_error *error);
+/* Sorts all that the plan selects by duration; with a `limit`, at least the first that many. With
+ * the shortest first, a repeated row stands at its last event. The caller closes the sorter, even
+ * after a failure. */
+tseek_status ts_sort_by_duration(const ts_plan *plan, ts_listing_order order, uint64_t limit,
+                                 ts_sorter **sorter, tseek_error *error);
 
 #endif

@@ -6,12 +6,18 @@ static ts_sort_entry sort_entry(const ts_listing *listing, const ts_listed *row)
     return ts_listed_sort_entry(row, listing->order, (size_t)row);
 }
 
-static void step(ts_listed *row) {
-    int64_t dur = row->event.end - row->event.start;
+static int compare_backwards(const void *context, size_t a, size_t b) {
+    return ts_compare_listed_items(context, b, a);
+}
+
+static ts_tie_break ties(const ts_listing *listing) {
+    return listing->order == TS_SHORTEST_FIRST ? (ts_tie_break){compare_backwards, NULL}
+                                               : TS_TIES_BY_LISTED;
+}
+
+static void step(const ts_listing *listing, ts_listed *row) {
     row->event.repeat--;
-    row->event.start += dur;
-    row->event.end += dur;
-    row->axis_start += dur;
+    ts_listed_move(row, listing->order == TS_SHORTEST_FIRST ? -1 : 1);
 }
 
 static const ts_listed *take_repeat(ts_listing *listing) {
@@ -19,11 +25,11 @@ static const ts_listed *take_repeat(ts_listing *listing) {
     ts_listed *row = ts_listed_at(heap->item);
     listing->given = *row;
     if (row->event.repeat > 1) {
-        step(row);
+        step(listing, row);
         *heap = sort_entry(listing, row);
-        ts_heap_sink(heap, listing->repeating.count, TS_TIES_BY_LISTED);
+        ts_heap_sink(heap, listing->repeating.count, ties(listing));
     } else {
-        ts_heap_pop(heap, &listing->repeating.count, TS_TIES_BY_LISTED);
+        ts_heap_pop(heap, &listing->repeating.count, ties(listing));
         free(row);
     }
     return &listing->given;
@@ -35,9 +41,9 @@ static tseek_status keep_repeats(ts_listing *listing, const ts_listed *first, ts
     if (!rest)
         return ts_fail_memory(error);
     *rest = *first;
-    step(rest);
+    step(listing, rest);
     listing->repeating.items[listing->repeating.count++] = sort_entry(listing, rest);
-    ts_heap_rise(listing->repeating.items, listing->repeating.count, TS_TIES_BY_LISTED);
+    ts_heap_rise(listing->repeating.items, listing->repeating.count, ties(listing));
     return TSEEK_OK;
 }
 
@@ -70,7 +76,7 @@ tseek_status ts_listing_next(ts_listing *listing, const ts_listed **row, tseek_e
     *row = next_of_merge(listing);
     ts_sort_entry next = sort_entry(listing, *row);
     if (listing->repeating.count &&
-        ts_sort_entry_before(listing->repeating.items, &next, TS_TIES_BY_LISTED)) {
+        ts_sort_entry_before(listing->repeating.items, &next, ties(listing))) {
         *row = take_repeat(listing);
         return TSEEK_OK;
     }

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     const ts_plan *plan;
+    ts_listing_order order;
     ts_sorter *sorter;
     uint64_t limit;      /* 0 if it is not tracked */
     _Atomic int64_t bar; /* nothing shorter can be among the first `limit` */
@@ -127,7 +128,9 @@ static tseek_status gather(void *context, ts_block_loader *loader, const ts_node
             continue;
         ts_listed row;
         TS_TRY(ts_list_row(loader, i, &place, &row));
-        TS_TRY(ts_listed_sorter_add(state->sorter, loader->worker, &row, TS_BY_DURATION, error));
+        if (state->order == TS_SHORTEST_FIRST)
+            ts_listed_move(&row, (int64_t)row.event.repeat - 1);
+        TS_TRY(ts_listed_sorter_add(state->sorter, loader->worker, &row, state->order, error));
         if (state->limit)
             TS_TRY(raise_bar(state, own, rank, error));
     }
@@ -144,13 +147,14 @@ static tseek_status gather_all(gathering *state, unsigned workers, tseek_error *
     return ts_sweep(plan, (ts_sweeper){state, is_too_short, gather}, error);
 }
 
-tseek_status ts_sort_by_duration(const ts_plan *plan, uint64_t limit, ts_sorter **sorter,
-                                 tseek_error *error) {
+tseek_status ts_sort_by_duration(const ts_plan *plan, ts_listing_order order, uint64_t limit,
+                                 ts_sorter **sorter, tseek_error *error) {
     unsigned workers = ts_sweep_workers(plan);
     TS_TRY(ts_listed_sorter_open(plan, workers, sorter, error));
     gathering state = {.plan = plan,
+                       .order = order,
                        .sorter = *sorter,
-                       .limit = limit <= MOST_LIMIT_TRACKED ? limit : 0,
+                       .limit = order == TS_BY_DURATION && limit <= MOST_LIMIT_TRACKED ? limit : 0,
                        .gatherers = calloc(workers, sizeof *state.gatherers)};
     if (!state.gatherers)
         return ts_fail_memory(error);

@@ -309,7 +309,7 @@ tseek_status ts_merge_open(ts_merge *merge, const ts_plan *plan, ts_listing_orde
         merge->workers[i].order.avx2 = plan->trace->settings.avx2;
     }
     return order == TS_BY_START ? ts_frontier_open(&merge->frontier, plan, error)
-                                : ts_sort_by_duration(plan, limit, &merge->sorter, error);
+                                : ts_sort_by_duration(plan, order, limit, &merge->sorter, error);
 }
 
 void ts_merge_close(ts_merge *merge) {

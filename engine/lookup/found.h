@@ -43,11 +43,8 @@ static inline bool ts_is_further_in(const ts_listed *a, const ts_listed *b) {
 
 /* Turns a repeated row into its event with this number, counted from 0. */
 static inline ts_listed ts_nth_repeat(ts_listed row, uint32_t nth) {
-    int64_t later = (row.event.end - row.event.start) * nth;
-    row.event.start += later;
-    row.event.end += later;
+    ts_listed_move(&row, nth);
     row.event.repeat = 1;
-    row.axis_start += later;
     return row;
 }
 

@@ -54,6 +54,12 @@ static tseek_status try_one_page(ts_lookup *lookup, bool *is_whole, tseek_error 
     return TSEEK_OK;
 }
 
+/* By duration, each page would cost a whole pass, so what needs a second is left to the sorter. */
+static bool goes_by_pages(const ts_lookup *lookup) {
+    return lookup->ordering.reverse && (lookup->ordering.by == TS_BY_START ||
+                                        lookup->limit <= ts_pager_most_rows(lookup->plan));
+}
+
 tseek_status ts_lookup_begin(ts_lookup *lookup, tseek_error *error) {
     bool is_whole = false;
     if (!lookup->has_moments && may_be_small(lookup))
@@ -66,12 +72,12 @@ tseek_status ts_lookup_begin(ts_lookup *lookup, tseek_error *error) {
         lookup->stage = TS_LOOKUP_MOMENTS;
         return ts_moments_set(&lookup->moments, &lookup->instant, 1, 1, error);
     } else {
-        lookup->stage = lookup->ordering.reverse ? TS_LOOKUP_PAGES : TS_LOOKUP_DECLINED;
+        lookup->stage = goes_by_pages(lookup) ? TS_LOOKUP_PAGES : TS_LOOKUP_DECLINED;
     }
     return TSEEK_OK;
 }
 
-/* Pages grow, since the caller may stop at any time. By duration, each page costs a whole pass. */
+/* Pages grow, since the caller may stop at any time. */
 static tseek_status turn_page(ts_lookup *lookup, tseek_error *error) {
     ts_pager *pager = &lookup->pager;
     uint64_t size = TS_MIN(lookup->limit - lookup->rows_found, ts_pager_most_rows(lookup->plan));

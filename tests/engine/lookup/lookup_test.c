@@ -50,6 +50,15 @@ Test(lookup, the_next_and_the_previous_event_cost_a_few_blocks) {
     session_close(&opened);
 }
 
+Test(lookup, the_shortest_first_take_one_pass_however_many_they_are) {
+    open_capture(3, 55000, 1 << 20);
+    uint64_t one_pass = blocks_for(TSEEK_EVENTS, (tseek_query){.sort = "dur"});
+    cr_expect_eq(
+        blocks_for(TSEEK_EVENTS, (tseek_query){.flags = TSEEK_QUERY_REVERSE, .sort = "dur"}),
+        one_pass);
+    session_close(&opened);
+}
+
 Test(lookup, look_ups_that_come_close_together_share_their_blocks) {
     enum { STEPS = 1000 };
     open_capture(3, 55000, 0);
