@@ -2,6 +2,7 @@
 #include "engine/answers/key_columns.h"
 
 #include "engine/answers/diagnosis.h"
+#include "engine/base/files/lost_pages.h"
 #include "engine/diff/before.h"
 #include "engine/diff/gate.h"
 #include "engine/diff/slowest.h"
@@ -38,7 +39,6 @@ static tseek_status blame_before(tseek_result *result, tseek_status status, tsee
 
 static tseek_status run_before(diff *out, tseek_error *error) {
     ts_plan *plan = &out->before.plan;
-    TS_TRY(ts_watch_before_reading(plan->trace, error));
     TS_TRY(ts_comparison_add_run(&out->comparison, TS_BEFORE, out->tops[TS_BEFORE], plan, error));
     TS_TRY(ts_top_add_notes(out->tops[TS_BEFORE], error));
     TS_TRY(ts_note_args_warnings(plan, error));
@@ -53,6 +53,9 @@ static tseek_status run_before(diff *out, tseek_error *error) {
 static tseek_status run_sides(tseek_result *result, tseek_error *error) {
     diff *out = result->state;
     ts_top *top = out->tops[TS_AFTER];
+    if (has_own_before(out))
+        TS_TRY(blame_before(result, ts_watch_before_reading(out->before.plan.trace, error), error));
+    TS_TRY(ts_top_share_ranks(top, out->tops[TS_BEFORE], error));
     if (!has_own_before(out)) {
         TS_TRY(ts_slowest_compare(&out->slowest, top, &out->comparison, error));
         return ts_top_add_notes(top, error);
@@ -165,12 +168,21 @@ static void set_figures(const tseek_result *result, const ts_compared_row *row) 
         ts_set_bool(result, out->regressed, ts_is_regression(&out->gate, row));
 }
 
-static tseek_status fill(tseek_result *result, tseek_error *error) {
+static tseek_status set_key(tseek_result *result, const ts_compared_row *row, tseek_text key,
+                            tseek_error *error) {
     diff *out = result->state;
-    if (!out->has_run)
-        TS_TRY(run(result, error));
-    else if (has_own_before(out))
-        TS_TRY(blame_before(result, ts_watch_before_reading(out->before.plan.trace, error), error));
+    tseek_text stack;
+    TS_TRY(ts_top_unpack_shared(out->tops[TS_AFTER], &key, &stack, error));
+    if (stack.bytes)
+        TS_TRY(ts_key_columns_set_stack(&out->keys[TS_AFTER], result, stack, error));
+    if (row->is_on[TS_AFTER] || !has_own_before(out))
+        return ts_key_columns_set(&out->keys[TS_AFTER], result, key, error);
+    return blame_before(result, ts_key_columns_set(&out->keys[TS_BEFORE], result, key, error),
+                        error);
+}
+
+static tseek_status add_rows(tseek_result *result, tseek_error *error) {
+    diff *out = result->state;
     for (; ts_result_has_room(result); result->rows++) {
         ts_compared_row row;
         tseek_text key;
@@ -178,13 +190,21 @@ static tseek_status fill(tseek_result *result, tseek_error *error) {
         if (status != TSEEK_OK)
             return status;
         set_figures(result, &row);
-        if (row.is_on[TS_AFTER] || !has_own_before(out))
-            TS_TRY(ts_key_columns_set(&out->keys[TS_AFTER], result, key, error));
-        else
-            TS_TRY(blame_before(
-                result, ts_key_columns_set(&out->keys[TS_BEFORE], result, key, error), error));
+        TS_TRY(set_key(result, &row, key, error));
     }
     return TSEEK_OK;
+}
+
+static tseek_status fill(tseek_result *result, tseek_error *error) {
+    diff *out = result->state;
+    if (!out->has_run)
+        TS_TRY(run(result, error));
+    else if (has_own_before(out))
+        TS_TRY(blame_before(result, ts_watch_before_reading(out->before.plan.trace, error), error));
+    tseek_status status = add_rows(result, error);
+    if (has_own_before(out))
+        TS_TRY(ts_lost_pages_check(out->before.plan.trace->residency, error));
+    return status;
 }
 
 static void release(void *state) {

@@ -65,7 +65,7 @@ static tseek_status open_sorters(ts_accumulators *sums, const ts_accumulator *fi
     /* Any name may be yet to come. A few stacks are not worth the ranking of very many. */
     enum { NAMES_PER_PATH = 64 };
     size_t worthwhile = first->table.paths.count * NAMES_PER_PATH;
-    if (worthwhile)
+    if (worthwhile && !sums->ranks->width)
         TS_TRY(ts_rank_all_names(sums->ranks, sums->plan,
                                  TS_MIN(worthwhile, most_ranked_names(sums)), error));
     return TSEEK_OK;
@@ -301,7 +301,7 @@ tseek_status ts_accumulators_finish(ts_accumulators *sums, bool must_flush, ts_r
             TS_TRY(ts_row_table_merge(&merged->table, &own->table, error));
         release(own);
     }
-    return merged && merged->table.paths.count
+    return merged && merged->table.paths.count && !sums->ranks->width
                ? ts_rank_names_of_paths(sums->ranks, *whole, most_ranked_names(sums), error)
                : TSEEK_OK;
 }

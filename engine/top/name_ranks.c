@@ -5,7 +5,8 @@
 
 typedef struct {
     tseek_text text;
-    uint32_t position; /* in `names` */
+    ts_name_ranks *ranks;
+    uint32_t position; /* in their `names` */
 } name_to_rank;
 
 typedef TS_ARRAY(name_to_rank) names_to_rank;
@@ -26,10 +27,11 @@ static tseek_status collect(ts_name_ranks *ranks, names_to_rank *found,
                             const ts_selection *selection, uint32_t name, tseek_error *error) {
     if (ranks->names.count % 64 == 0 && !TS_TABLE_RESERVE(&ranks->names, 64))
         return ts_fail_memory(error);
-    name_to_rank next = {0};
+    size_t known = ranks->names.count;
+    name_to_rank next = {.ranks = ranks};
     TS_TRY(ts_selection_rename(selection, &name, error));
     next.position = TS_TABLE_ADD(&ranks->names, (uint64_t)selection->position << 32 | name);
-    if (next.position < found->count)
+    if (next.position < known)
         return TSEEK_OK;
     TS_TRY(ts_selection_name(selection, name, &next.text, error));
     next.text = next.text.size ? next.text : ts_text_of("");
@@ -49,7 +51,7 @@ static tseek_status rank(ts_name_ranks *ranks, names_to_rank *found, tseek_error
     for (size_t i = 0; i < found->count; i++) {
         if (!last || !ts_text_equal(ranks->texts.items[last], found->items[i].text))
             ranks->texts.items[++last] = found->items[i].text;
-        ranks->names.items[found->items[i].position].rank = last;
+        found->items[i].ranks->names.items[found->items[i].position].rank = last;
     }
     ranks->texts.count = last + 1;
     ranks->width = (ts_bit_length(last) + 7) / 8;
@@ -75,21 +77,46 @@ tseek_status ts_rank_names_of_paths(ts_name_ranks *ranks, const ts_row_table *ta
     return finish(ranks, &found, most, status, error);
 }
 
-static uint32_t count_names(const ts_selection *selection) {
-    return selection->is_empty ? 0 : selection->recording->index.names;
+static uint32_t names_to_take(const ts_selection *selection, bool for_any_window) {
+    bool is_unused = for_any_window ? selection->is_left_out : selection->is_empty;
+    return is_unused ? 0 : selection->recording->index.names;
+}
+
+/* Names that are the values of args are not listed, and so count as too many. */
+static uint64_t count_names(const ts_plan *plan, bool for_any_window) {
+    uint64_t names = plan->filters & TS_FILTER_NAME_FROM ? UINT64_MAX / 4 : 0;
+    for (uint32_t i = 0; i < plan->count; i++)
+        names += names_to_take(&plan->selections[i], for_any_window);
+    return names;
+}
+
+static tseek_status collect_all(ts_name_ranks *ranks, names_to_rank *found, const ts_plan *plan,
+                                bool for_any_window, tseek_error *error) {
+    for (const ts_selection *each = plan->selections; each < plan->selections + plan->count; each++)
+        for (uint32_t name = 0; name < names_to_take(each, for_any_window); name++)
+            TS_TRY(collect(ranks, found, each, name, error));
+    return TSEEK_OK;
 }
 
 tseek_status ts_rank_all_names(ts_name_ranks *ranks, const ts_plan *plan, size_t most,
                                tseek_error *error) {
-    uint64_t names = 0;
-    for (uint32_t i = 0; i < plan->count; i++)
-        names += count_names(&plan->selections[i]);
-    if (names > most || plan->filters & TS_FILTER_NAME_FROM) /* the values of args are not listed */
+    if (count_names(plan, false) > most)
         return TSEEK_OK;
     names_to_rank found = {0};
-    tseek_status status = TSEEK_OK;
-    for (const ts_selection *each = plan->selections; each < plan->selections + plan->count; each++)
-        for (uint32_t name = 0; name < count_names(each) && status == TSEEK_OK; name++)
-            status = collect(ranks, &found, each, name, error);
-    return finish(ranks, &found, most, status, error);
+    return finish(ranks, &found, most, collect_all(ranks, &found, plan, false, error), error);
+}
+
+tseek_status ts_rank_names_together(ts_name_ranks *ranks, const ts_plan *plan,
+                                    ts_name_ranks *other_ranks, const ts_plan *other_plan,
+                                    size_t most, tseek_error *error) {
+    if (count_names(plan, true) + (other_plan ? count_names(other_plan, true) : 0) > most)
+        return TSEEK_OK;
+    names_to_rank found = {0};
+    tseek_status status = collect_all(ranks, &found, plan, true, error);
+    if (status == TSEEK_OK && other_plan)
+        status = collect_all(other_ranks, &found, other_plan, true, error);
+    TS_TRY(finish(ranks, &found, most, status, error));
+    if (other_plan)
+        other_ranks->width = ranks->width;
+    return TSEEK_OK;
 }

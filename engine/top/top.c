@@ -19,6 +19,7 @@ struct ts_top {
     ts_ordering ordering;
     size_t memory;
     bool allows_json_stacks;
+    bool shares_ranks;  /* which then outlast a run */
     ts_top_taker taker; /* or zeros */
 
     /* Of the last run. */
@@ -82,10 +83,23 @@ const ts_name_ranks *ts_top_set_taker(ts_top *top, ts_top_taker taker) {
     return &top->ranks;
 }
 
+tseek_status ts_top_share_ranks(ts_top *top, ts_top *other, tseek_error *error) {
+    if (!ts_groups_by(&top->grouping, TS_PART_STACK))
+        return TSEEK_OK;
+    size_t most = ts_most_ranked_names(ts_share_of(top->memory, TS_SHARE_TOP_NAME_RANKS));
+    TS_TRY(ts_rank_names_together(&top->ranks, top->opened, other ? &other->ranks : NULL,
+                                  other ? other->opened : NULL, most, error));
+    top->shares_ranks = top->ranks.width;
+    if (other)
+        other->shares_ranks = top->shares_ranks;
+    return TSEEK_OK;
+}
+
 static void forget_run(ts_top *top) {
     ts_stack_writer_release(&top->stacks);
     ts_sorted_rows_release(&top->rows);
-    ts_name_ranks_release(&top->ranks);
+    if (!top->shares_ranks)
+        ts_name_ranks_release(&top->ranks);
     ts_dictionary_release(&top->members);
 }
 
@@ -95,6 +109,7 @@ void ts_top_close(ts_top *top) {
     ts_grouping_release(&top->grouping);
     ts_ordering_release(&top->ordering);
     forget_run(top);
+    ts_name_ranks_release(&top->ranks);
     ts_block_cache_close(top->blocks);
     ts_buffer_release(&top->key);
     free(top);
@@ -217,6 +232,15 @@ tseek_status ts_top_run(ts_top *top, const ts_plan *plan, uint64_t limit, tseek_
     return TSEEK_OK;
 }
 
+static tseek_status unpack_stack(ts_top *top, tseek_text *key, tseek_text *stack,
+                                 tseek_error *error) {
+    /* The partial sums are gone by now. */
+    top->stacks.budget = ts_share_of(top->memory, TS_SHARE_TOP_PARTIAL_SUMS) / 2;
+    TS_TRY(ts_unpack_stack(&top->stacks, &top->grouping, &top->ranks, key, &top->key, error));
+    *stack = ts_buffer_text(&top->stacks.json);
+    return TSEEK_OK;
+}
+
 tseek_status ts_top_next(ts_top *top, ts_top_row *row, tseek_error *error) {
     const ts_finished_row *found;
     tseek_status status =
@@ -233,15 +257,17 @@ tseek_status ts_top_next(ts_top *top, ts_top_row *row, tseek_error *error) {
     if (top->grouping.has_across)
         row->spread = found->spread;
     row->stack = (tseek_text){0};
-    if (top->taker.take_table)
+    if (top->taker.take_table || top->shares_ranks)
         return TSEEK_OK;
     if (!top->allows_json_stacks || !top->ranks.width)
         return ts_unpack_key(&top->grouping, &top->ranks, &row->key, &top->key, error);
-    /* The partial sums are gone by now. */
-    top->stacks.budget = ts_share_of(top->memory, TS_SHARE_TOP_PARTIAL_SUMS) / 2;
-    TS_TRY(ts_unpack_stack(&top->stacks, &top->grouping, &top->ranks, &row->key, &top->key, error));
-    row->stack = ts_buffer_text(&top->stacks.json);
-    return TSEEK_OK;
+    return unpack_stack(top, &row->key, &row->stack, error);
+}
+
+tseek_status ts_top_unpack_shared(ts_top *top, tseek_text *key, tseek_text *stack,
+                                  tseek_error *error) {
+    *stack = (tseek_text){0};
+    return top->shares_ranks ? unpack_stack(top, key, stack, error) : TSEEK_OK;
 }
 
 static tseek_status note_unfinished(const ts_top *top, tseek_error *error) {

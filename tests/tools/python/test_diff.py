@@ -8,15 +8,17 @@ import pytest
 
 import traceseek
 
+FILTERS = [{}, {"exclude": "[ab]"}, {"rename": "[cx]=>f"}]
+
 
 def write_frames(path, rng, frames=30):
     """Frames with children, and a second thread whose spans cross the frames' edges."""
-    events, start = [], 0
+    events, start, names = [], 0, rng.sample("abcdefgh", 6)
     for _ in range(frames):
         dur = rng.choice([20, 20, 30, 50, 90])
         events.append({"name": "Frame", "tid": 1, "ts": start, "dur": dur})
         for offset in range(0, dur - 9, 10):
-            name = rng.choice("abcdef")
+            name = rng.choice(names)
             events.append({"name": name, "tid": 1, "ts": start + offset, "dur": rng.randint(1, 9)})
         events.append({"name": rng.choice("axy"), "tid": 2, "ts": start + dur - 5, "dur": 15})
         start += dur + rng.randint(0, 3)
@@ -24,12 +26,16 @@ def write_frames(path, rng, frames=30):
     return traceseek.open(path)
 
 
+def key_of(row, by):
+    return tuple(row[by]) if by == "stack" else row[by]
+
+
 def expected_rows(sides, by, figure):
     """Each side is a list of answers of top."""
     sums = {}
     for side, answers in enumerate(sides):
         for row in (row for answer in answers for row in answer):
-            both = sums.setdefault(row[by], [[0, 0], [0, 0]])
+            both = sums.setdefault(key_of(row, by), [[0, 0], [0, 0]])
             both[side][0] += row[figure]
             both[side][1] += row["count"]
     rows = {}
@@ -44,19 +50,19 @@ def expected_rows(sides, by, figure):
 def check(result, sides, by, figure):
     rows = list(result)
     columns = ("before", "after", "change", "ratio", "count_before", "count_after")
-    got = {row[by]: [row[column] for column in columns] for row in rows}
+    got = {key_of(row, by): [row[column] for column in columns] for row in rows}
     assert got == expected_rows(sides, by, figure)
-    order = [(-abs(row["change"]), row[by]) for row in rows]
+    order = [(-abs(row["change"]), key_of(row, by)) for row in rows]
     assert order == sorted(order)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(30))
 def test_every_form_is_the_difference_of_tops(tmp_path, seed):
     rng = random.Random(seed)
     old, new = (write_frames(tmp_path / name, rng) for name in ("old.json", "new.json"))
-    by = rng.choice(["name", "track"])
+    by = rng.choice(["name", "track", "stack"])
     figure = rng.choice(["self", "total", "sum", "count", "max", "p50"])
-    asked = {"by": by, "sort": figure, "limit": 0} | rng.choice([{}, {"exclude": "[ab]"}])
+    asked = {"by": by, "sort": figure, "limit": 0} | rng.choice(FILTERS)
 
     sides = [old.top(**asked)], [new.top(**asked)]
     check(new.diff(baseline=old, **asked), sides, by, figure)
