@@ -131,6 +131,8 @@ static tseek_status map_file(ts_container *container, int file, const char *path
     if (container->is_copied ? !ts_local_copy_open(&container->mapping, size, residency)
                              : !ts_mapping_open(&container->mapping, file, size, residency))
         return ts_fail_errno(error, path, "map it");
+    if (!container->is_copied)
+        ts_guard_mapping(&container->guarded, &container->mapping, container->path);
     return read_header(container, error);
 }
 
@@ -181,6 +183,7 @@ bool ts_container_was_overwritten(const ts_container *container, const char *pat
 void ts_container_close(ts_container *container) {
     if (container->has_file)
         close(container->file);
+    ts_guarded_mapping_release(&container->guarded);
     ts_mapping_close(&container->mapping);
     free((void *)container->checked);
     free(container->path);

@@ -4,7 +4,7 @@
 #define TS_CONTAINER_H
 
 #include "engine/base/cursor.h"
-#include "engine/base/files/mapping.h"
+#include "engine/base/files/lost_pages.h"
 #include "engine/base/files/stamp.h"
 #include "engine/base/spill/store.h"
 
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     char *path; /* which errors name */
     ts_mapping mapping;
+    ts_guarded_mapping guarded;
     uint64_t build;        /* random: tells this file from any other, and seeds its checksums */
     uint64_t content_size; /* the checksums follow */
     ts_stamp stamp;

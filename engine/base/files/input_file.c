@@ -165,8 +165,7 @@ tseek_status ts_input_file_view(ts_input_file *input, uint64_t offset, size_t si
         pthread_mutex_unlock(&input->lock);
         TS_TRY(status);
     }
-    if (TS_UNLIKELY(input->guarded.is_lost))
-        TS_TRY(ts_lost_pages_check(input->residency, error));
+    TS_TRY(ts_lost_pages_check(input->residency, error));
     const uint8_t *bytes;
     if (TS_LIKELY(input->state == MAPPED)) {
         bytes = ts_mapping_touch(&input->mapping, offset, size);

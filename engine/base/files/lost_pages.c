@@ -10,7 +10,6 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static ts_guarded_mapping list = {.previous = &list, .next = &list};
 static atomic_size_t page_size; /* 0 until mappings are listed */
-static atomic_size_t lost_mappings;
 
 static void lock_list(void) {
     pthread_mutex_lock(&lock);
@@ -45,13 +44,12 @@ void ts_guarded_mapping_release(ts_guarded_mapping *guarded) {
     lock_list();
     guarded->previous->next = guarded->next;
     guarded->next->previous = guarded->previous;
-    lost_mappings -= guarded->is_lost;
     unlock_list();
 }
 
 /* The loss is recorded first, so that whoever reads a zero of these will learn of it. */
 static bool replace_from(ts_guarded_mapping *guarded, size_t offset) {
-    lost_mappings += !atomic_exchange(&guarded->is_lost, true);
+    ts_residency_note_loss(guarded->mapping->residency, guarded->shown);
     offset -= offset % page_size;
     return mmap((void *)(guarded->mapping->bytes + offset), guarded->mapping->size - offset,
                 PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
@@ -70,15 +68,9 @@ bool ts_lost_pages_replace(const void *address) {
 }
 
 tseek_status ts_lost_pages_check(const ts_residency *residency, tseek_error *error) {
-    if (TS_LIKELY(!lost_mappings))
-        return TSEEK_OK;
-    tseek_status status = TSEEK_OK;
-    lock_list();
-    for (ts_guarded_mapping *guarded = list.next; guarded != &list; guarded = guarded->next)
-        if (guarded->is_lost && guarded->mapping->residency == residency)
-            status = ts_fail_file(error, TSEEK_E_CHANGED, guarded->shown,
-                                  "it was cut short while it was being read, or its disk failed; "
-                                  "try again once it is complete");
-    unlock_list();
-    return status;
+    const char *lost = ts_residency_lost_file(residency);
+    return lost ? ts_fail_file(error, TSEEK_E_CHANGED, lost,
+                               "it was cut short while it was being read, or its disk failed; "
+                               "try again once it is complete")
+                : TSEEK_OK;
 }

@@ -12,7 +12,6 @@
 typedef struct ts_guarded_mapping {
     const ts_mapping *mapping; /* NULL unless it is listed */
     const char *shown;         /* the file's path, for messages */
-    atomic_bool is_lost;
     struct ts_guarded_mapping *previous, *next;
 } ts_guarded_mapping;
 
@@ -21,8 +20,8 @@ void ts_lost_pages_enable(void);
 /* For a handler of SIGBUS. False unless the address was in a listed mapping, and can now be read.
  */
 bool ts_lost_pages_replace(const void *address);
-/* TSEEK_E_CHANGED if a mapping of that residency, and so of one tseek_trace, has lost pages. Call
- * it after reading, and before what was read is given out or stored. */
+/* TSEEK_E_CHANGED if a mapping of that residency, and so of one tseek_trace, has ever lost pages.
+ * Call it after reading, and before what was read is given out or stored. */
 tseek_status ts_lost_pages_check(const ts_residency *residency, tseek_error *error);
 
 /* `guarded` starts zeroed and must not move. Release it before the mapping is closed. */

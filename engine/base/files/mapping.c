@@ -2,8 +2,10 @@
 #include "engine/base/files/mapping.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
@@ -26,6 +28,8 @@ struct ts_residency {
     size_t budget, ceiling, held, mappings;
     size_t oldest, next; /* positions in the queue, which only grow */
     resident_chunk queue[QUEUE_SIZE];
+    atomic_bool has_loss;
+    char lost_file[PATH_MAX];
 };
 
 ts_residency *ts_residency_open(size_t budget) {
@@ -36,6 +40,7 @@ ts_residency *ts_residency_open(size_t budget) {
     residency->budget = TS_MAX(budget, (size_t)4 << TS_CHUNK_SHIFT);
     residency->ceiling = TS_MAX(2 * budget, (size_t)LEAST_CEILING_CHUNKS << TS_CHUNK_SHIFT);
     residency->held = residency->mappings = residency->oldest = residency->next = 0;
+    atomic_init(&residency->has_loss, false);
     return residency;
 }
 
@@ -43,6 +48,19 @@ void ts_residency_close(ts_residency *residency) {
     if (residency)
         pthread_mutex_destroy(&residency->lock);
     free(residency);
+}
+
+void ts_residency_note_loss(ts_residency *residency, const char *shown) {
+    if (residency->has_loss)
+        return;
+    size_t size = strnlen(shown, PATH_MAX - 1);
+    memcpy(residency->lost_file, shown, size);
+    residency->lost_file[size] = '\0';
+    residency->has_loss = true;
+}
+
+const char *ts_residency_lost_file(const ts_residency *residency) {
+    return residency->has_loss ? residency->lost_file : NULL;
 }
 
 /* Gives the chunk's size, and where it begins in its mapping. */

@@ -15,6 +15,10 @@ ts_residency *ts_residency_open(size_t budget);   /* NULL if memory ran out */
 void ts_residency_close(ts_residency *residency); /* after its mappings; accepts NULL */
 /* Drops all pages, for mappings that will not be read for a while. */
 void ts_residency_empty(ts_residency *residency);
+/* For lost_pages.h: the first file whose pages were lost, or NULL. A signal handler may note one,
+ * but no two threads at once. */
+void ts_residency_note_loss(ts_residency *residency, const char *shown);
+const char *ts_residency_lost_file(const ts_residency *residency);
 
 enum { TS_CHUNK_SHIFT = 21 }; /* one page fault never maps past a 2 MiB boundary */
 

@@ -1,4 +1,4 @@
-"""A trace that is cut short during a call fails that call. Any other SIGBUS is left as it was.
+"""A trace or index that is cut short during a call fails it. Any other SIGBUS is left as it was.
 
 Each case has a process of its own.
 """
@@ -15,12 +15,12 @@ CUTTING = """
 import faulthandler, os, sys, time, traceseek
 path = sys.argv[1]
 
-def cut_during(work):
+def cut_during(work, path=path, size=1 << 16):
     def cut(task, done, total):
         if not done:
             time.sleep(0.07)  # nothing is mapped yet, and this makes the next report due
         elif done < total:
-            os.truncate(path, 1 << 16)
+            os.truncate(path, size)
     time.sleep(0.07)  # so that the first report is due
     try:
         with traceseek.progress(cut):
@@ -78,6 +78,30 @@ def test_the_call_fails_and_the_interpreter_goes_on(run, work):
     assert failure.startswith("-7 True True ")
     assert "it was cut short" in failure  # and was not merely found to have changed
     assert afterwards == "True False"
+
+
+@pytest.mark.parametrize("size", [0, 4096])
+@pytest.mark.parametrize(
+    "work",
+    [
+        "list(trace.query(max_depth=0))",
+        "list(trace.top(by='name,caller'))",
+        "list(trace.busy(grep='.'))",
+        "trace.plot()",
+    ],
+)
+def test_an_index_that_is_cut_short_fails_the_call_and_is_built_again(run, work, size):
+    done = run(
+        CUTTING
+        + "trace = traceseek.open(path, threads=2)\n"
+        + "(info,), count = trace.info(), trace.count()\n"
+        + f"cut_during(lambda: {work}, info['index'], {size})\n"
+        + "print(traceseek.open(path).count() == count)"
+    )
+    assert done.returncode == 0, done.stderr
+    failure, afterwards = done.stdout.splitlines()
+    assert failure.split()[1:3] == ["True", "True"]
+    assert afterwards == "True"
 
 
 def test_a_stream_fails_while_pyarrow_reads_it(run):

@@ -1,5 +1,5 @@
-/* Handles SIGBUS, so that a trace that is cut short fails the call and not the interpreter. Any
- * other SIGBUS goes to the handler that was there before.
+/* Handles SIGBUS, so that a trace or index that is cut short fails the call and not the
+ * interpreter. Any other SIGBUS goes to the handler that was there before.
  *
  * Ours has to come first, so it is put back in front of one that came later, such as
  * faulthandler's. That one may pass the signal on to the handler that it replaced, which is ours
