@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 
-from .indexing import peak_memory
-from .table import Line, costs
+from .indexing import MIB, peak_memory
+from .table import Line, amount, costs
 from .timing import Command, cost_of, output_of, paired, paired_briefly
 from .workbench import Workbench
 
@@ -90,16 +90,20 @@ def _many_traces(bench: Workbench) -> Line:
     return costs("listing 10,000 traces", tenfold, "1,000", usual, 12)
 
 
-def _many_moments(bench: Workbench) -> Line:
+def _many_moments(bench: Workbench) -> Iterator[Line]:
     chance, track = random.Random(1), bench.rows("tracks", "2g.prof")[0]
     million = "".join(f"{chance.randrange(track['start'], track['end'])}ns\n" for _ in range(10**6))
     times = bench.folder / "many-times"
     with times.open("w") as file:
         file.writelines([million] * 100)
     options = f"--at-from - --track {track['track']} --innermost {JSON_LINES}"
-    peak = cost_of(bench.command("query", "2g.prof", options), times).peak_bytes
+    usual, small = (
+        cost_of(bench.command("query", "2g.prof", options + memory), times).peak_bytes
+        for memory in ("", " --memory 64M")
+    )
     times.unlink()
-    return peak_memory(peak, "peak resident memory for 100 M lines of `--at-from`")
+    yield peak_memory(usual, "peak resident memory for 100 M lines of `--at-from`")
+    yield amount("its peak with `--memory 64M`", small / MIB, "MiB", 64)
 
 
 def listings(bench: Workbench) -> Iterator[Line]:
@@ -108,4 +112,4 @@ def listings(bench: Workbench) -> Iterator[Line]:
     yield from _with_args(bench)
     yield from _lost_ends(bench)
     yield _many_traces(bench)
-    yield _many_moments(bench)
+    yield from _many_moments(bench)

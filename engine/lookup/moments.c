@@ -44,17 +44,19 @@ tseek_status ts_moments_set(ts_moments *moments, const tseek_time *times, size_t
     return TSEEK_OK;
 }
 
-static size_t most_that_fit(const ts_moments *moments, ts_share share, size_t size) {
-    return TS_MIN(ts_plan_share(moments->plan, share) / size, INT32_MAX);
-}
-
+/* Each chunk reads the trace anew, so mapped pages reach their ceiling. Under a small limit that is
+ * more than is set aside for pages, and the matches make up for it. */
 static size_t most_links(const ts_moments *moments) {
-    return most_that_fit(moments, TS_SHARE_MOMENT_MATCHES, sizeof(ts_match_link));
+    const tseek_trace *trace = moments->plan->trace;
+    size_t set_aside = ts_share_of(trace->settings.memory, TS_SHARE_WHOLE - TS_SHARE_QUESTION);
+    size_t excess = TS_MAX(ts_residency_ceiling(trace->residency), set_aside) - set_aside;
+    size_t share = ts_plan_share(moments->plan, TS_SHARE_MOMENT_MATCHES);
+    return TS_MIN((share - TS_MIN(excess, share / 3 * 2)) / sizeof(ts_match_link), INT32_MAX);
 }
 
 static size_t most_moments(const ts_moments *moments) {
-    return most_that_fit(moments, TS_SHARE_MOMENT_PROBES,
-                         2 * sizeof(ts_probe_time) + sizeof(uint32_t));
+    size_t each = 2 * sizeof(ts_probe_time) + sizeof(uint32_t);
+    return TS_MIN(ts_plan_share(moments->plan, TS_SHARE_MOMENT_PROBES) / each, INT32_MAX);
 }
 
 typedef struct {

@@ -50,6 +50,10 @@ void ts_residency_close(ts_residency *residency) {
     free(residency);
 }
 
+size_t ts_residency_ceiling(const ts_residency *residency) {
+    return residency->ceiling;
+}
+
 void ts_residency_note_loss(ts_residency *residency, const char *shown) {
     if (residency->has_loss)
         return;

@@ -13,6 +13,8 @@ typedef struct ts_residency ts_residency;
 
 ts_residency *ts_residency_open(size_t budget);   /* NULL if memory ran out */
 void ts_residency_close(ts_residency *residency); /* after its mappings; accepts NULL */
+/* The bytes that its pages may come to take, if the same ones keep being wanted again. */
+size_t ts_residency_ceiling(const ts_residency *residency);
 /* Drops all pages, for mappings that will not be read for a while. */
 void ts_residency_empty(ts_residency *residency);
 /* For lost_pages.h: the first file whose pages were lost, or NULL. A signal handler may note one,
