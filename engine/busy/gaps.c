@@ -42,8 +42,8 @@ static tseek_status add_gaps(gap_finder *finder, const ts_plan *part, ts_own_win
     tseek_status status;
     while ((status = ts_interval_runs_next(runs, &united, error)) == TSEEK_OK) {
         TS_TRY(ts_plan_check_cancelled(part, error));
-        for (const ts_busy_interval *next = united.items; next < united.items + united.count;
-             next++) {
+        for (size_t i = 0; i < united.count; i++) {
+            const ts_busy_interval *next = &united.items[i];
             TS_TRY(add_gap(finder, part->selections, free_from, next->from, before,
                            next->opener.name, error));
             free_from = next->to;

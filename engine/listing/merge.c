@@ -86,8 +86,8 @@ static tseek_status begin_batch(ts_merge *merge, ts_merge_worker *own, batch_job
 
 static tseek_status make_runs(ts_merge *merge, ts_merge_worker *own, tseek_error *error) {
     unsigned columns = merge->needs & TS_HAS_VALUE ? TS_NEEDS_WHOLE_ROWS : merge->needs;
-    for (ts_pending_block *next = own->pending.items;
-         next < own->pending.items + own->pending.count; next++) {
+    for (size_t i = 0; i < own->pending.count; i++) {
+        ts_pending_block *next = &own->pending.items[i];
         TS_TRY(ts_make_run(&own->maker, next->selection, next->block, columns, &next->run, error));
         merge->work_done += WORK_PER_BLOCK + own->maker.loader.decoder.batch.count;
         merge->open_bytes += next->run ? bytes_of(next->run) : 0;

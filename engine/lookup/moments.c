@@ -45,13 +45,15 @@ tseek_status ts_moments_set(ts_moments *moments, const tseek_time *times, size_t
 }
 
 /* Each chunk reads the trace anew, so mapped pages reach their ceiling. Under a small limit that is
- * more than is set aside for pages, and the matches make up for it. */
-static size_t most_links(const ts_moments *moments) {
+ * more than is set aside for pages, and the matches make up for it unless the chunk cannot shrink.
+ */
+static size_t most_links(const ts_moments *moments, size_t chunk_size) {
     const tseek_trace *trace = moments->plan->trace;
     size_t set_aside = ts_share_of(trace->settings.memory, TS_SHARE_WHOLE - TS_SHARE_QUESTION);
     size_t excess = TS_MAX(ts_residency_ceiling(trace->residency), set_aside) - set_aside;
     size_t share = ts_plan_share(moments->plan, TS_SHARE_MOMENT_MATCHES);
-    return TS_MIN((share - TS_MIN(excess, share / 3 * 2)) / sizeof(ts_match_link), INT32_MAX);
+    share -= chunk_size > 1 ? TS_MIN(excess, share / 3 * 2) : 0;
+    return TS_MIN(share / sizeof(ts_match_link), INT32_MAX);
 }
 
 static size_t most_moments(const ts_moments *moments) {
@@ -176,12 +178,12 @@ static tseek_status turn_page(ts_moments *moments, tseek_error *error) {
 static tseek_status match_chunk(ts_moments *moments, tseek_error *error) {
     enum { LINKS_PER_MOMENT = 16 }; /* a first guess; room that is not touched takes no memory */
     const ts_matches *matches = &moments->matches;
-    size_t most = most_links(moments);
     size_t size = TS_MIN(moments->times.count - moments->next, most_moments(moments));
     if (moments->next_chunk_size)
         size = TS_MIN(size, moments->next_chunk_size);
     size_t links = LEAST_LINKS + size * LINKS_PER_MOMENT;
     for (;;) {
+        size_t most = most_links(moments, size);
         TS_TRY(try_chunk(moments, size, TS_MIN(links, most), error));
         if (!ts_matches_overflowed(matches))
             break;
@@ -193,7 +195,8 @@ static tseek_status match_chunk(ts_moments *moments, tseek_error *error) {
             return begin_paging(moments, error);
     }
     /* As many as would fill seven eighths of the room, at this chunk's rate. */
-    moments->next_chunk_size = 1 + size * (most / 8 * 7) / (matches->claimed + 1);
+    size_t wanted = most_links(moments, SIZE_MAX) / 8 * 7;
+    moments->next_chunk_size = 1 + size * wanted / (matches->claimed + 1);
     moments->chunk_first = moments->next;
     moments->chunk_end = moments->next + size;
     return TSEEK_OK;

@@ -148,7 +148,8 @@ static tseek_status take_rows(second_look *look, ts_sorted_rows *rows, tseek_err
         TS_ASSERT(status != TSEEK_END);
         TS_TRY(status);
         TS_TRY(ts_dictionary_add(&look->keys, key, &number, error));
-        TS_ASSERT(number == set);
+        if (number != set) /* a sound index has each name and track once */
+            return ts_fail_index(error);
         ts_finished_row copy = {0};
         memcpy(&copy, row, rows->record_size);
         ts_put(&look->rows, &copy, ROW_SIZE);

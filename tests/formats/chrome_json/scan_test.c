@@ -55,6 +55,7 @@ Test(chrome_scan, threads_and_memory_change_nothing) {
     for (unsigned threads = 2; threads <= 5; threads++)
         expect_same_rows(outcome(path, threads, 0), expected, "threads");
     expect_same_rows(outcome(path, 2, 1), expected, "least memory");
+    expect_same_rows(outcome(path, 2, TS_MIB << 30), expected, "more memory than there is");
     cr_expect_eq(list_file(path, (listing_request){.question = TSEEK_VERIFY}).status, TSEEK_OK);
 }
 
@@ -135,7 +136,8 @@ Test(chrome_scan, records_and_members_may_be_longer_than_a_piece) {
                                long_size, "{", long_size, "}");
     for (unsigned threads = 1; threads <= 3; threads += 2) {
         expect_rows(LIST(trace, "start", .threads = threads), "9000\n9000\n10000\n");
-        cr_expect_gt(strlen(LIST(gzipped(trace), "args", .threads = threads).rows), long_size);
+        cr_expect_gt(strlen(LIST(gzipped(trace), "args", .threads = threads).rows),
+                     (size_t)long_size);
     }
     expect_rows(LIST(trace, "origin", .question = TSEEK_INFO), "1000\n");
 }

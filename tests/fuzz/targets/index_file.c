@@ -35,6 +35,8 @@ static const struct {
     {"counters", generate_prox, {NULL, 1, 80, 2, 0}, false},
     {"training", generate_kineto, {NULL, 1, 40, 1, 6}, false},
     {"training.gz", generate_gzipped, {NULL, 1, 20, 1, 6}, false},
+    {"system", generate_perfetto_android, {NULL, 1, 30, 4, 5}, false},
+    {"samples", generate_perf, {NULL, 1, 40, 2, 6}, false},
 };
 
 enum { TRACES = TS_COUNT_OF(traces) };

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 static bool parse_time(const char *text, tseek_time *time) {
     tseek_error *error;
@@ -16,12 +17,24 @@ static bool parse_time(const char *text, tseek_time *time) {
     return status == TSEEK_OK;
 }
 
-/* A time that is accepted means the same when it is written out in nanoseconds. */
+/* The C library does the calendar's work, so that ours is checked against another. */
+static void write_date(char *text, size_t size, int64_t ns) {
+    int64_t decimals = ns % TS_NS_PER_SECOND;
+    time_t seconds = ns / TS_NS_PER_SECOND - (decimals < 0);
+    struct tm utc;
+    size_t used = strftime(text, size, "%FT%T", gmtime_r(&seconds, &utc));
+    snprintf(text + used, size - used, ".%09" PRId64 "Z",
+             decimals < 0 ? decimals + TS_NS_PER_SECOND : decimals);
+}
+
+/* A time that is accepted means the same when it is written out to the nanosecond. */
 static void run_time(tseek_text input) {
     char *text = strndup(input.bytes, input.size), plain[40];
     tseek_time time, again;
     if (parse_time(text, &time)) {
-        if (time.anchor == TSEEK_FROM_END)
+        if (time.anchor == TSEEK_ON_WALL_CLOCK)
+            write_date(plain, sizeof plain, time.ns);
+        else if (time.anchor == TSEEK_FROM_END)
             snprintf(plain, sizeof plain, "end%+" PRId64 "ns", time.ns);
         else
             snprintf(plain, sizeof plain, "%s%" PRId64 "ns",
@@ -40,6 +53,8 @@ static void seed_time(fuzz_consumer *take) {
     };
     for (size_t i = 0; i < TS_COUNT_OF(times); i++)
         take(ts_text_of(times[i]));
+    take(ts_text_of("2024-02-29T12:00:00.25Z"));
+    take(ts_text_of("1969-12-31 23:59:60,5 +01:30"));
 }
 
 const fuzz_target fuzz_time_text = {"time_text", run_time, seed_time};

@@ -45,12 +45,12 @@ static bool was_asked_for(const tseek_query *query, const char *name) {
 
 static void drop_while_too_wide(const answer *reply, table_column *columns, size_t count,
                                 tseek_strings names) {
-    for (const char *const *name = names.items; name < names.items + names.count; name++) {
+    for (size_t i = 0; i < names.count; i++) {
         if (set_widths(columns, count, LEGIBLE_TEXT, NARROWEST_BAR) <= reply->out->terminal_width)
             return;
         for (table_column *column = columns; column < columns + count; column++)
-            if (column->wanted && strcmp(column->source->name, *name) == 0)
-                column->is_dropped = !was_asked_for(reply->query, *name);
+            if (column->wanted && strcmp(column->source->name, names.items[i]) == 0)
+                column->is_dropped = !was_asked_for(reply->query, names.items[i]);
     }
 }
 
