@@ -22,6 +22,12 @@ static const char *const questions[][12] = {
      "jsonl"},
     {"top", "--format", "folded"},
     {"top", "--follow", "--from", "20us", "--by", "cat"},
+    {"top", "--tree"},
+    {"top", "--across", "track"},
+    {"busy", "--by", "track"},
+    {"gaps"},
+    {"histogram"},
+    {"diff", "--from", "20us", "--against", "--to 20us", "--by", "stack"},
     {"counters", "--every", "20ms"},
     {"counters", "--by", "name"},
 };
