@@ -118,8 +118,9 @@ static tseek_status read_header(ts_container *container, tseek_error *error) {
 static tseek_status map_file(ts_container *container, int file, const char *path,
                              ts_residency *residency, tseek_error *error) {
     struct stat status;
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) ||
-        status.st_size < TS_CONTAINER_HEADER)
+    if (fstat(file, &status) != 0)
+        return ts_fail_errno(error, path, "examine it");
+    if (!S_ISREG(status.st_mode) || status.st_size < TS_CONTAINER_HEADER)
         return ts_fail_index(error);
     container->stamp = ts_stamp_of(&status);
     size_t path_size = strlen(path) + 1;

@@ -89,8 +89,10 @@ static tseek_status start(tseek_result *result, tseek_question question, const t
                                  : ts_choose_columns(result, query.columns, error);
 }
 
-static tseek_status diagnose(const tseek_result *result, tseek_status status, tseek_error *error) {
-    return result->is_diagnosed ? status : ts_diagnose(result->plan.trace, status, error);
+tseek_status ts_result_diagnose(const tseek_result *result, tseek_status status,
+                                tseek_error *error) {
+    return status >= 0 || result->is_diagnosed ? status
+                                               : ts_diagnose(result->plan.trace, status, error);
 }
 
 tseek_status ts_arg_types_of_column(const tseek_result *result, const tseek_column *column,
@@ -101,8 +103,7 @@ tseek_status ts_arg_types_of_column(const tseek_result *result, const tseek_colu
     if (result->answer != &ts_answer_events || !ts_text_take_prefix(&key, ts_text_of("arg:")))
         return TSEEK_OK;
     TS_TRY(ts_watch_before_reading(trace, error));
-    tseek_status status = ts_arg_types(&result->plan, key, types, error);
-    return status < 0 ? diagnose(result, status, error) : TSEEK_OK;
+    return ts_result_diagnose(result, ts_arg_types(&result->plan, key, types, error), error);
 }
 
 tseek_status tseek_ask(const tseek_trace *trace, tseek_question question, const tseek_query *query,
@@ -115,7 +116,7 @@ tseek_status tseek_ask(const tseek_trace *trace, tseek_question question, const 
     result->plan = (ts_plan){.trace = trace, .notes = &result->notes, .work = &result->work};
     tseek_status status = ts_watch_before_reading(trace, &cause);
     if (status >= 0 && (status = start(result, question, query, &cause)) < 0)
-        status = diagnose(result, status, &cause);
+        status = ts_result_diagnose(result, status, &cause);
     if (status < 0) {
         tseek_result_close(result);
         *out = NULL;
@@ -139,7 +140,7 @@ static tseek_status restart(tseek_result *result, const tseek_query *given, tsee
         TS_TRY(ts_watch_before_reading(result->plan.trace, error));
     tseek_status status = ts_plan_move(&result->plan, &query, error);
     if (status < 0)
-        return diagnose(result, status, error);
+        return ts_result_diagnose(result, status, error);
     TS_TRY(note_window(result, &query, error));
     return (result->question == TSEEK_EVENTS ? ts_restart_events : ts_restart_count)(result, &query,
                                                                                      error);
@@ -174,7 +175,7 @@ static tseek_status next_batch(tseek_result *result) {
     if (status == TSEEK_END && !result->gave_rows && !result->window_note.size)
         status = explain_no_rows(result);
     if (status < 0)
-        return diagnose(result, status, &result->error);
+        return ts_result_diagnose(result, status, &result->error);
     TS_TRY(ts_lost_pages_check(trace->residency, &result->error));
     result->rows_left -= result->rows;
     if (!result->rows_left)

@@ -68,6 +68,11 @@ tseek_column *ts_add_trace_column(tseek_result *result);
 tseek_status ts_arg_types_of_column(const tseek_result *result, const tseek_column *column,
                                     unsigned *types, tseek_error *error);
 
+/* For whoever reads the trace on a result's behalf. Of a failure it finds the cause, and discards a
+ * damaged index; any other status is given back. */
+tseek_status ts_result_diagnose(const tseek_result *result, tseek_status status,
+                                tseek_error *error);
+
 /* For an answer that has so many rows in all: counts and notes those beyond the limit. */
 tseek_status ts_note_rows_left_out(tseek_result *result, uint64_t rows, tseek_error *error);
 /* The same for one that applies the limit itself, and gives so many. */

@@ -93,7 +93,7 @@ static tseek_status gather(exporter *self, tseek_error *error) {
             ts_field *field = &self->fields.items[i];
             if (field->labels && !self->result->labels_stay)
                 ts_labels_forget_places(field->labels);
-            TS_TRY(ts_field_append(field, rows, error));
+            TS_TRY(ts_result_diagnose(self->result, ts_field_append(field, rows, error), error));
             text += field->vector.bytes.size;
         }
     }
@@ -124,9 +124,11 @@ static tseek_status complete_dictionaries(exporter *self) {
     self->has_all_labels = true;
     for (size_t i = 0; i < self->fields.count; i++) {
         const ts_field *field = &self->fields.items[i];
-        if (field->labels)
-            TS_TRY(
-                ts_vocabulary_add(&self->result->plan, field->source, field->labels, &self->cause));
+        if (!field->labels)
+            continue;
+        tseek_status status =
+            ts_vocabulary_add(&self->result->plan, field->source, field->labels, &self->cause);
+        TS_TRY(ts_result_diagnose(self->result, status, &self->cause));
     }
     return TSEEK_OK;
 }
@@ -194,7 +196,9 @@ static tseek_status add_fields(exporter *self, bool the_rest, tseek_error *error
         if (!TS_RESERVE(&self->fields, self->fields.count + 1))
             return ts_fail_memory(error);
         bool is_dictionary;
-        TS_TRY(ts_vocabulary_fits(&self->result->plan, column, &is_dictionary, error));
+        tseek_status status =
+            ts_vocabulary_fits(&self->result->plan, column, &is_dictionary, error);
+        TS_TRY(ts_result_diagnose(self->result, status, error));
         TS_TRY(ts_field_open(&self->fields.items[self->fields.count++], column, the_rest,
                              is_dictionary, error));
         if (is_dictionary)

@@ -71,6 +71,17 @@ Test(damage, after_a_cut_the_answer_is_right_at_once) {
 }
 
 /* With every byte of the page wrong, any use of it that skips the checksum shows. */
+static void recover_from_spoilt_page(const subject *trace, const outcome *right, size_t page) {
+    tseek_text sound = trace->sound_index;
+    ts_buffer index = {0};
+    ts_put(&index, sound.bytes, sound.size);
+    for (size_t at = page * TS_PAGE_SIZE; at < sound.size && at / TS_PAGE_SIZE == page; at++)
+        index.data[at] ^= 1;
+    write_file(trace->index, ts_buffer_text(&index));
+    ts_buffer_release(&index);
+    require_recovery(right, "spoilt page", page);
+}
+
 Test(damage, no_question_believes_any_damaged_page) {
     FOR_EACH_SPECIMEN (kind) {
         subject *trace = subject_make(kind, 8000);
@@ -78,18 +89,18 @@ Test(damage, no_question_believes_any_damaged_page) {
         sample cases = sample_of(question_count * (sound.size / TS_PAGE_SIZE), 4, ALL);
         for (uint64_t number; sample_next(&cases, &number);) {
             write_file(trace->index, sound);
-            const outcome *right = right_answer(trace, number);
-            size_t page = number / question_count + 1;
-            ts_buffer index = {0};
-            ts_put(&index, sound.bytes, sound.size);
-            for (size_t at = page * TS_PAGE_SIZE; at < sound.size && at / TS_PAGE_SIZE == page;
-                 at++)
-                index.data[at] ^= 1;
-            write_file(trace->index, ts_buffer_text(&index));
-            ts_buffer_release(&index);
-            require_recovery(right, "spoilt page", page);
+            recover_from_spoilt_page(trace, right_answer(trace, number),
+                                     number / question_count + 1);
         }
     }
+}
+
+/* It reads names from the index by itself, between the result's batches. */
+Test(damage, that_an_arrow_export_finds_is_mended_too) {
+    subject *trace = subject_make(JSON, 8000);
+    outcome right = succeed("library arrow --args job.json");
+    for (size_t page = 1; page <= trace->sound_index.size / TS_PAGE_SIZE; page++)
+        recover_from_spoilt_page(trace, &right, page);
 }
 
 Test(damage, found_after_rows_were_printed_it_fails_once) {

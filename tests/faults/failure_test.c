@@ -142,6 +142,9 @@ Test(failure, while_a_sidecar_is_built) {
         cr_assert(exists(each->path));
         fail_each_call((trial){trace, &right, ALONE, .sidecar = each->path},
                        (fault){.kinds = ALLOCATE | SYSTEM_CALLS, .error = EIO}, 6, ALL);
+        /* A sidecar that cannot be examined is no reason to discard the index. */
+        fail_each_call((trial){trace, &right, ALONE, .sidecar = each->path},
+                       (fault){.kinds = STAT, .error = EIO}, ALL, ALL);
     }
 }
 
