@@ -37,6 +37,14 @@ static tseek_status blame_before(tseek_result *result, tseek_status status, tsee
     return ts_diagnose(out->before.plan.trace, status, error);
 }
 
+/* Fails if the files of the side `before` have changed. */
+static tseek_status watch_before(tseek_result *result, tseek_error *error) {
+    const diff *out = result->state;
+    if (!has_own_before(out))
+        return TSEEK_OK;
+    return blame_before(result, ts_watch_before_reading(out->before.plan.trace, error), error);
+}
+
 static tseek_status run_before(diff *out, tseek_error *error) {
     ts_plan *plan = &out->before.plan;
     TS_TRY(ts_comparison_add_run(&out->comparison, TS_BEFORE, out->tops[TS_BEFORE], plan, error));
@@ -53,9 +61,10 @@ static tseek_status run_before(diff *out, tseek_error *error) {
 static tseek_status run_sides(tseek_result *result, tseek_error *error) {
     diff *out = result->state;
     ts_top *top = out->tops[TS_AFTER];
-    if (has_own_before(out))
-        TS_TRY(blame_before(result, ts_watch_before_reading(out->before.plan.trace, error), error));
-    TS_TRY(ts_top_share_ranks(top, out->tops[TS_BEFORE], error));
+    TS_TRY(watch_before(result, error));
+    bool before_failed = false;
+    tseek_status status = ts_top_share_ranks(top, out->tops[TS_BEFORE], &before_failed, error);
+    TS_TRY(before_failed ? blame_before(result, status, error) : status);
     if (!has_own_before(out)) {
         TS_TRY(ts_slowest_compare(&out->slowest, top, &out->comparison, error));
         return ts_top_add_notes(top, error);
@@ -197,10 +206,7 @@ static tseek_status add_rows(tseek_result *result, tseek_error *error) {
 
 static tseek_status fill(tseek_result *result, tseek_error *error) {
     diff *out = result->state;
-    if (!out->has_run)
-        TS_TRY(run(result, error));
-    else if (has_own_before(out))
-        TS_TRY(blame_before(result, ts_watch_before_reading(out->before.plan.trace, error), error));
+    TS_TRY(out->has_run ? watch_before(result, error) : run(result, error));
     tseek_status status = add_rows(result, error);
     if (has_own_before(out))
         TS_TRY(ts_lost_pages_check(out->before.plan.trace->residency, error));

@@ -108,13 +108,15 @@ tseek_status ts_rank_all_names(ts_name_ranks *ranks, const ts_plan *plan, size_t
 
 tseek_status ts_rank_names_together(ts_name_ranks *ranks, const ts_plan *plan,
                                     ts_name_ranks *other_ranks, const ts_plan *other_plan,
-                                    size_t most, tseek_error *error) {
+                                    size_t most, bool *other_failed, tseek_error *error) {
     if (count_names(plan, true) + (other_plan ? count_names(other_plan, true) : 0) > most)
         return TSEEK_OK;
     names_to_rank found = {0};
     tseek_status status = collect_all(ranks, &found, plan, true, error);
-    if (status == TSEEK_OK && other_plan)
+    if (status == TSEEK_OK && other_plan) {
         status = collect_all(other_ranks, &found, other_plan, true, error);
+        *other_failed = status < 0;
+    }
     TS_TRY(finish(ranks, &found, most, status, error));
     if (other_plan)
         other_ranks->width = ranks->width;

@@ -24,10 +24,11 @@ tseek_status ts_rank_names_of_paths(ts_name_ranks *ranks, const ts_row_table *ta
 tseek_status ts_rank_all_names(ts_name_ranks *ranks, const ts_plan *plan, size_t most,
                                tseek_error *error);
 /* Ranks all names of one plan or two, for any window. Equal texts get equal ranks in both, but only
- * the first is given the `texts`. The other two arguments may be NULL. */
+ * the first is given the `texts`. `other_ranks` and `other_plan` may both be NULL. If their names
+ * cannot be read, it sets `other_failed`. */
 tseek_status ts_rank_names_together(ts_name_ranks *ranks, const ts_plan *plan,
                                     ts_name_ranks *other_ranks, const ts_plan *other_plan,
-                                    size_t most, tseek_error *error);
+                                    size_t most, bool *other_failed, tseek_error *error);
 size_t ts_most_ranked_names(size_t budget);
 void ts_name_ranks_release(ts_name_ranks *ranks);
 

@@ -83,12 +83,13 @@ const ts_name_ranks *ts_top_set_taker(ts_top *top, ts_top_taker taker) {
     return &top->ranks;
 }
 
-tseek_status ts_top_share_ranks(ts_top *top, ts_top *other, tseek_error *error) {
+tseek_status ts_top_share_ranks(ts_top *top, ts_top *other, bool *other_failed,
+                                tseek_error *error) {
     if (!ts_groups_by(&top->grouping, TS_PART_STACK))
         return TSEEK_OK;
     size_t most = ts_most_ranked_names(ts_share_of(top->memory, TS_SHARE_TOP_NAME_RANKS));
     TS_TRY(ts_rank_names_together(&top->ranks, top->opened, other ? &other->ranks : NULL,
-                                  other ? other->opened : NULL, most, error));
+                                  other ? other->opened : NULL, most, other_failed, error));
     top->shares_ranks = top->ranks.width;
     if (other)
         other->shares_ranks = top->shares_ranks;

@@ -35,8 +35,9 @@ void ts_top_allow_json_stacks(ts_top *top);
 
 /* For an answer that compares the rows of several runs, of this and of `other` (or NULL). Call it
  * before the first. Unless the names are too many, the keys of both then stay packed (see
- * spelling.h) by the same ranks. */
-tseek_status ts_top_share_ranks(ts_top *top, ts_top *other, tseek_error *error);
+ * spelling.h) by the same ranks. It sets `other_failed` if a failure lies in the traces of `other`.
+ */
+tseek_status ts_top_share_ranks(ts_top *top, ts_top *other, bool *other_failed, tseek_error *error);
 /* Gives such a key the form that a row's `key` and `stack` have, until the next call. */
 tseek_status ts_top_unpack_shared(ts_top *top, tseek_text *key, tseek_text *stack,
                                   tseek_error *error);

@@ -103,6 +103,14 @@ Test(damage, that_an_arrow_export_finds_is_mended_too) {
         recover_from_spoilt_page(trace, &right, page);
 }
 
+Test(damage, in_the_baseline_of_a_diff_of_stacks_is_mended_there) {
+    subject_make(GAME, SMALL);
+    subject *baseline = subject_make(JSON, 8000);
+    outcome right = succeed("diff job.json game.prof --by stack");
+    for (size_t page = 1; page <= baseline->sound_index.size / TS_PAGE_SIZE; page++)
+        recover_from_spoilt_page(baseline, &right, page);
+}
+
 Test(damage, found_after_rows_were_printed_it_fails_once) {
     subject *trace = subject_make(JSON, LARGE);
     const outcome *right = right_answer(trace, LISTING_QUESTION);
