@@ -68,8 +68,8 @@ tseek_column *ts_add_trace_column(tseek_result *result);
 tseek_status ts_arg_types_of_column(const tseek_result *result, const tseek_column *column,
                                     unsigned *types, tseek_error *error);
 
-/* For whoever reads the trace on a result's behalf. Of a failure it finds the cause, and discards a
- * damaged index; any other status is given back. */
+/* Call it with the status of any reading that is done for a result. If that failed, it finds the
+ * cause and discards a damaged index. Success is passed through. */
 tseek_status ts_result_diagnose(const tseek_result *result, tseek_status status,
                                 tseek_error *error);
 

@@ -45,14 +45,14 @@ tseek_status ts_moments_set(ts_moments *moments, const tseek_time *times, size_t
 }
 
 /* Each chunk reads the trace anew, so mapped pages reach their ceiling. Under a small limit that is
- * more than is set aside for pages, and the matches make up for it unless the chunk cannot shrink.
- */
-static size_t most_links(const ts_moments *moments, size_t chunk_size) {
+ * more than is set aside for pages, and the matches make up for it. A chunk of one moment cannot be
+ * split, so it gets the whole share. */
+static size_t most_links(const ts_moments *moments, bool is_one_moment) {
     const tseek_trace *trace = moments->plan->trace;
     size_t set_aside = ts_share_of(trace->settings.memory, TS_SHARE_WHOLE - TS_SHARE_QUESTION);
     size_t excess = TS_MAX(ts_residency_ceiling(trace->residency), set_aside) - set_aside;
     size_t share = ts_plan_share(moments->plan, TS_SHARE_MOMENT_MATCHES);
-    share -= chunk_size > 1 ? TS_MIN(excess, share / 3 * 2) : 0;
+    share -= is_one_moment ? 0 : TS_MIN(excess, share / 3 * 2);
     return TS_MIN(share / sizeof(ts_match_link), INT32_MAX);
 }
 
@@ -183,7 +183,7 @@ static tseek_status match_chunk(ts_moments *moments, tseek_error *error) {
         size = TS_MIN(size, moments->next_chunk_size);
     size_t links = LEAST_LINKS + size * LINKS_PER_MOMENT;
     for (;;) {
-        size_t most = most_links(moments, size);
+        size_t most = most_links(moments, size == 1);
         TS_TRY(try_chunk(moments, size, TS_MIN(links, most), error));
         if (!ts_matches_overflowed(matches))
             break;
@@ -195,7 +195,7 @@ static tseek_status match_chunk(ts_moments *moments, tseek_error *error) {
             return begin_paging(moments, error);
     }
     /* As many as would fill seven eighths of the room, at this chunk's rate. */
-    size_t wanted = most_links(moments, SIZE_MAX) / 8 * 7;
+    size_t wanted = most_links(moments, false) / 8 * 7;
     moments->next_chunk_size = 1 + size * wanted / (matches->claimed + 1);
     moments->chunk_first = moments->next;
     moments->chunk_end = moments->next + size;

@@ -73,7 +73,7 @@ tseek_status ts_accumulator_make_room(ts_accumulators *sums, unsigned worker,
 /* Credits the samples to their rows, and tells whether there has been any row. */
 tseek_status ts_accumulators_settle(ts_accumulators *sums, bool *has_rows, tseek_error *error);
 /* Gives one table with all the rows; or NULL, with all of them flushed, if that cannot be or they
- * `must_flush`. Either way `ranks` is made unless it was, and no other table is left. */
+ * `must_flush`. Either way no other table is left, and `ranks` is filled if it was still empty. */
 tseek_status ts_accumulators_finish(ts_accumulators *sums, bool must_flush, ts_row_table **whole,
                                     tseek_error *error);
 

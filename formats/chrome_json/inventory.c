@@ -257,7 +257,9 @@ static tseek_status read_items(chrome_worker *worker, name_table *table, ts_buff
 
 tseek_status ts_chrome_read_inventory(chrome_worker *worker, size_t budget) {
     const char *folder = ts_scan_spill_folder(worker->shared->scan);
-    size_t wanted_bytes = TS_MIN(budget / 32, 16 * TS_MIB); /* ample for the most tracks */
+    /* The budget may exceed the machine's memory, and 16 MiB of bits are ample for TS_MAX_TRACKS.
+     */
+    size_t wanted_bytes = TS_MIN(budget / 32, 16 * TS_MIB);
     name_table table = {.wanted = calloc(wanted_bytes, 1),
                         .wanted_bits = 8 * wanted_bytes,
                         .subjects = ts_dictionary_make(folder, budget / 32 * 15),
