@@ -203,6 +203,9 @@ tseek_status ts_dense_add(ts_dense_tally *dense, ts_tally *tally, const ts_batch
         dense->kinds |= (uint8_t)(1 << batch->kind[row]);
     bool added = avx2 ? add_batch_avx2(dense, batch, block_bit, &scratch->ancestry)
                       : add_batch(dense, batch, block_bit, &scratch->ancestry, false);
+    /* The plain tally orders cells differently, so a lack of memory must not choose it. */
+    if (!added && greatest_name(batch) < MOST_NAMES)
+        return ts_fail_memory(error);
     if (!added)
         return ts_tally_batch(tally, batch, block_bit, scratch, error);
     /* A slot stands for a name, so it cannot tell series apart. */
