@@ -15,13 +15,47 @@ tseek_status ts_slice_events_open(ts_slice_events *events, ts_slice_part *part) 
     return TSEEK_OK;
 }
 
-static tseek_status write_earlier_value(ts_slice_events *events) {
+typedef struct {
+    uint64_t track_order, start, end, place, extra; /* the key */
     ts_event record;
-    tseek_status status =
-        ts_lookback_next(&events->before, &record, ts_slice_error(&events->writer));
-    if (status == TSEEK_OK)
-        return ts_slice_put_event(&events->writer, &record, 0, false);
+} earlier_value;
+
+/* The search gives them by the ids of tracks and names, which differ from build to build. */
+static tseek_status sort_earlier_values(ts_slice_events *events, tseek_error *error) {
+    ts_slice_part *part = events->writer.part;
+    ts_sorter_shape shape = {.record_size = sizeof(earlier_value),
+                             .key_words = offsetof(earlier_value, record) / sizeof(uint64_t),
+                             .budget = part->job.memory / 2,
+                             .folder = part->job.spill_folder};
+    TS_TRY(ts_sorter_open(shape, &events->earlier_values, error));
+    ts_event record;
+    tseek_status status;
+    while ((status = ts_lookback_next(&events->before, &record, error)) == TSEEK_OK) {
+        ts_track track;
+        TS_TRY(ts_index_track(ts_loader_index(&part->loader), record.track, &track, error));
+        earlier_value value = {track.order,
+                               ts_key_of_signed(record.start),
+                               ts_key_of_signed(record.end),
+                               record.place,
+                               record.extra,
+                               record};
+        TS_TRY(ts_sorter_add(events->earlier_values, 0, &value, error));
+    }
     ts_lookback_close(&events->before);
+    return status;
+}
+
+static tseek_status write_earlier_value(ts_slice_events *events) {
+    tseek_error *error = ts_slice_error(&events->writer);
+    if (!events->earlier_values)
+        TS_TRY(sort_earlier_values(events, error));
+    const void *next;
+    tseek_status status = ts_sorter_next(events->earlier_values, &next, NULL, error);
+    if (status == TSEEK_OK)
+        return ts_slice_put_event(&events->writer, &((const earlier_value *)next)->record, 0,
+                                  false);
+    ts_sorter_close(events->earlier_values);
+    events->earlier_values = NULL;
     return status;
 }
 
@@ -95,6 +129,7 @@ tseek_status ts_slice_events_step(ts_slice_events *events) {
 
 void ts_slice_events_close(ts_slice_events *events) {
     ts_lookback_close(&events->before);
+    ts_sorter_close(events->earlier_values);
     ts_frontier_release(&events->blocks);
     ts_slice_samples_release(&events->samples);
     ts_async_lanes_close(&events->lanes);

@@ -18,6 +18,7 @@ typedef struct {
     } stage;
     ts_slice_writer writer;
     ts_lookback before;
+    ts_sorter *earlier_values; /* what that finds, in order */
     ts_plan unsampled;
     ts_frontier blocks;
     size_t row; /* in the batch of the part's loader */

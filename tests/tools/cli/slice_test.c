@@ -41,3 +41,13 @@ Test(slicing, time_off_the_cpu_is_no_work_in_a_slice) {
                   " --format csv | grep ^sh,",
                   "1\nsh,5056402\n");
 }
+
+Test(slicing, a_slice_is_the_same_whichever_threads_built_the_index) {
+    expect_output("traceseek-generate perfetto_android phone.pftrace --events 100k;"
+                  "for threads in 1 3 4 5; do"
+                  " traceseek index phone.pftrace -q --force --threads $threads >/dev/null;"
+                  " traceseek slice phone.pftrace -q --from 200ms --for 1us -o cut$threads.json;"
+                  " cmp cut1.json cut$threads.json; done;"
+                  "test $(grep -c '\"ph\":\"C\"' cut1.json) -gt 20 && echo has counters",
+                  "has counters\n");
+}
