@@ -49,3 +49,16 @@ def test_a_picture_fails_as_a_question_does(path):
         trace.flame(track="none")
     with pytest.raises(traceseek.UsageError):
         trace.call_tree(min_share=0)
+
+
+def test_what_a_picture_leaves_out_names_keywords_and_no_flags(tmp_path):
+    many = tmp_path / "many.json"
+    records = [f'{{"ph":"X","name":"f","ts":0,"dur":1,"pid":1,"tid":{tid}}}' for tid in range(50)]
+    many.write_text("\n".join(records))
+    picture = traceseek.open(many).plot()
+    assert picture.notes == (
+        "left out 2 tracks; the busiest are shown, and `track` chooses others",
+    )
+    assert "--track" not in picture.svg
+    told = subprocess.run(["traceseek", "plot", many, "-o", "-"], capture_output=True, check=True)
+    assert b"and --track chooses others" in told.stderr

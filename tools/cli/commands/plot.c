@@ -49,7 +49,7 @@ static bool answer_in_session(void *context, plot_question *next) {
 
 static void report_omission(void *context, const char *line) {
     if (!((const plotter *)context)->asked->quiet)
-        report("", line);
+        report_remark("", line);
 }
 
 static bool run_plot(session *state, const request *asked, problem *why) {

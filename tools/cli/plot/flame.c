@@ -14,6 +14,7 @@ enum { MOST_LEVELS = 256 }; /* which bounds the size of the file */
 
 typedef struct {
     answer *reply;
+    name_hashes hashes;
     int128 whole;
     size_t levels;                      /* of the tree, with its root */
     int128 next_start[MOST_LEVELS + 1]; /* for each depth, where its next box begins */
@@ -81,7 +82,8 @@ static void draw_node(flame *graph, const call_node *node) {
     graph->next_start[node->depth + 1] = start + node->folded_total;
     name->size = 0;
     put_text(name, node->name);
-    draw_box(graph, node->depth, start, node->total, node->depth ? hue_of(node->name) : -1);
+    draw_box(graph, node->depth, start, node->total,
+             node->depth ? hue_of_hash(known_hash(&graph->hashes, node->name)) : -1);
     if (!node->folded || node->depth + 1 == MOST_LEVELS)
         return;
     name->size = 0;
@@ -94,7 +96,7 @@ static void end(const flame *graph) {
     if (graph->levels > MOST_LEVELS + 1)
         put_printf(out,
                    "<text y=\"%d\" class=\"note\">This picture has left out %zu deep levels; "
-                   "--bottom-up starts from the deepest.</text>\n",
+                   "one drawn from the bottom up starts from the deepest.</text>\n",
                    TOP + MOST_LEVELS * LEVEL_HEIGHT + 20, graph->levels - 1 - MOST_LEVELS);
     put_string(out, "</svg>\n");
 }
@@ -102,6 +104,7 @@ static void end(const flame *graph) {
 static void draw_flame(answer *reply) {
     flame graph = {.reply = reply};
     for (size_t rows; (rows = answer_next(reply));) {
+        graph.hashes = (name_hashes){0};
         for (size_t row = 0; row < rows; row++) {
             call_node node = call_node_at(reply->result, row);
             if (!node.depth)

@@ -22,7 +22,7 @@ typedef struct {
 
     /* Asks the question, and has its format print into `out`. */
     bool (*answer)(void *context, plot_question *asked);
-    /* Is told what the picture leaves out. */
+    /* Is told what the picture leaves out, with options named as in the library's notes. */
     void (*remark)(void *context, const char *line);
     void *context;
 } plot_job;

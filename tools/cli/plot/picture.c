@@ -116,13 +116,17 @@ static void draw_legend(sink *out, const layout *plan, const scene *view, int ba
 
 typedef struct {
     char lines[3][128];
+    const char *remedies[3]; /* they name options, which a picture has no one way to spell */
     int count;
 } omissions;
 
-static void add_omission(omissions *list, uint64_t count, const char *what, const char *remedy) {
-    if (count)
-        snprintf(list->lines[list->count++], sizeof *list->lines, "left out %" PRIu64 " %s%s; %s",
-                 count, what, plural(count), remedy);
+static void add_omission(omissions *list, uint64_t count, const char *what, const char *reason,
+                         const char *remedy) {
+    if (!count)
+        return;
+    list->remedies[list->count] = remedy;
+    snprintf(list->lines[list->count++], sizeof *list->lines, "left out %" PRIu64 " %s%s%s", count,
+             what, plural(count), reason);
 }
 
 void draw_picture(const plot_job *job, const scene *view) {
@@ -130,11 +134,11 @@ void draw_picture(const plot_job *job, const scene *view) {
     layout plan = lay_out(view);
     omissions left_out = {0};
     add_omission(&left_out, view->tracks_found - view->track_count, "track",
-                 "the busiest are shown, and --track chooses others");
+                 "; the busiest are shown", ", and `track` chooses others");
     add_omission(&left_out, plan.levels_left_out, "deep level",
-                 "fewer tracks leave room for more, and --grep picks out deep spans");
-    add_omission(&left_out, plan.counters_left_out, "counter",
-                 "choose some with --track, --name or --grep");
+                 "; fewer tracks leave room for more", ", and `grep` picks out deep spans");
+    add_omission(&left_out, plan.counters_left_out, "counter", "",
+                 "; choose some with `track`, `name` or `grep`");
 
     int legend = plan.bottom + FOOT_GAP,
         notes = legend + legend_rows(view) * LINE_HEIGHT + (left_out.count ? 8 : 0);
@@ -147,7 +151,9 @@ void draw_picture(const plot_job *job, const scene *view) {
     for (int i = 0; i < left_out.count; i++) {
         put_printf(out, "<text y=\"%d\" class=\"note\">This picture has %s.</text>\n",
                    notes + i * LINE_HEIGHT, left_out.lines[i]);
-        job->remark(job->context, left_out.lines[i]);
+        char remark[2 * sizeof *left_out.lines];
+        snprintf(remark, sizeof remark, "%s%s", left_out.lines[i], left_out.remedies[i]);
+        job->remark(job->context, remark);
     }
     put_string(out, "</svg>\n");
 }

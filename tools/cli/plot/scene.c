@@ -15,6 +15,7 @@ enum { LEAST_LABELLED_BOX = 30, LEAST_LABELLED_RUN = 48, WIDEST_GAP_IN_RUN = 2 }
 /* A row of the overview. */
 typedef struct {
     tseek_text trace, key, label, name;
+    uint32_t name_hash;
     lane_kind kind;
     int64_t depth, start, dur;
     size_t lane; /* of spans that overlap at one depth */
@@ -153,10 +154,9 @@ static int16_t pixel_of(const scene *view, int128 time) {
 }
 
 /* For the latest box, which is too small for a label of its own. */
-static void extend_run(scene_track *track, lane *row, tseek_text name) {
+static void extend_run(scene_track *track, lane *row, tseek_text name, uint32_t hash) {
     size_t count;
     box *boxes = lane_boxes(row, &count), *latest = &boxes[count - 1];
-    uint32_t hash = hash_of(name);
     if (!row->run_first || hash != row->run_hash ||
         abs(latest->left - latest[-1].right) > WIDEST_GAP_IN_RUN) {
         row->run_first = count;
@@ -204,7 +204,7 @@ static bool add_mark(scene *view, mark *next) {
         return !track->texts.error;
     box shape = {.left = pixel_of(view, next->start),
                  .right = pixel_of(view, (int128)next->start + next->dur),
-                 .hue = (int16_t)hue_of(next->name),
+                 .hue = (int16_t)hue_of_hash(next->name_hash),
                  .merged = next->merged};
     if (shape.left == shape.right && shape.right < PLOT_PIXELS)
         shape.right++;
@@ -222,7 +222,7 @@ static bool add_mark(scene *view, mark *next) {
     }
     put_bytes(&row->boxes, (const char *)&shape, sizeof shape);
     if (next->kind != LANE_COUNTER && !stands_alone && !row->boxes.error)
-        extend_run(track, row, next->name);
+        extend_run(track, row, next->name, next->name_hash);
     return !row->boxes.error && !track->texts.error;
 }
 
@@ -244,7 +244,8 @@ static void collect_marks(answer *reply) {
         COLUMN(max), COLUMN(from), COLUMN(to), COLUMN(last), COLUMN(series);
     const tseek_column *span_lane = tseek_column_named(reply->result, "lane");
     drop_tracks(view);
-    for (size_t rows; (rows = answer_next(reply));)
+    for (size_t rows; (rows = answer_next(reply));) {
+        name_hashes hashes = {0};
         for (size_t row = 0; row < rows && !reply->failed; row++) {
             view->from = AT(int64_t, from);
             view->to = view->is_widened ? view->reach : AT(int64_t, to);
@@ -252,6 +253,7 @@ static void collect_marks(answer *reply) {
                          .key = AT(tseek_text, track),
                          .label = AT(tseek_text, track_name),
                          .name = AT(tseek_text, name),
+                         .name_hash = known_hash(&hashes, AT(tseek_text, name)),
                          .kind = kind_named(AT(tseek_text, kind)),
                          .depth = AT(int64_t, depth),
                          .lane = (size_t)cell_at(span_lane, row).integer,
@@ -265,6 +267,7 @@ static void collect_marks(answer *reply) {
             if (!add_mark(view, &next))
                 reply->failed = !FAIL_MEMORY(reply->why);
         }
+    }
     keep_busiest(view);
 }
 

@@ -6,6 +6,16 @@
 
 #include <math.h>
 
+uint32_t known_hash(name_hashes *known, tseek_text name) {
+    size_t at = (uint64_t)(uintptr_t)name.bytes * 0x9e3779b97f4a7c15 >> (64 - KNOWN_HASH_BITS);
+    if (!name.size || known->slots[at].name.bytes != name.bytes ||
+        known->slots[at].name.size != name.size) {
+        known->slots[at].name = name;
+        known->slots[at].hash = hash_of(name);
+    }
+    return known->slots[at].hash;
+}
+
 void put_colour(sink *out, int hue, shade tone) {
     static const struct {
         double saturation, lightness;
