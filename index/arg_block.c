@@ -32,7 +32,7 @@ static void put_new_value(ts_buffer *out, tseek_text value, int64_t *last_intege
         return;
     }
     int64_t change = (int64_t)integer - *last_integer;
-    put_row(out, FORM_INTEGER, (uint64_t)change << 1 ^ (uint64_t)(change >> 63));
+    put_row(out, FORM_INTEGER, ts_zigzag((uint64_t)change));
     *last_integer = (int64_t)integer;
 }
 
@@ -102,7 +102,7 @@ static uint32_t take_row(ts_cursor *rows, ts_arg_block *block, uint64_t *last_in
         return (uint32_t)(block->ends.count - 1 - operand);
     }
     if (form == FORM_INTEGER) {
-        *last_integer += operand >> 1 ^ -(operand & 1);
+        *last_integer += ts_unzigzag(operand);
         ts_put_json_integer(&block->texts, (int64_t)*last_integer);
     } else {
         const uint8_t *json = ts_take(rows, operand);

@@ -28,8 +28,15 @@ tseek_status ts_packed_encode(const ts_packed_draft *draft, ts_buffer *scratch, 
                               tseek_error *error);
 /* Replaces the contents of `out` with all that the block's state holds, uncompressed. */
 tseek_status ts_packed_decompress(const ts_block *block, ts_buffer *out, tseek_error *error);
+
+typedef struct {
+    unsigned wanted; /* columns, as for a reader's `decode` */
+    ts_block_cut cut;
+    bool avx2;
+} ts_packed_request;
+
 /* As a reader's `decode`. For ids it gives ordinals. */
-tseek_status ts_packed_decode(const ts_block *block, unsigned wanted, ts_buffer *scratch,
+tseek_status ts_packed_decode(const ts_block *block, ts_packed_request request, ts_buffer *scratch,
                               ts_batch *batch, tseek_error *error);
 
 #endif

@@ -50,7 +50,7 @@ static inline void ts_put_varint(ts_buffer *buffer, uint64_t value) {
 
 /* Zigzag, then LEB128. */
 static inline void ts_put_signed_varint(ts_buffer *buffer, int64_t value) {
-    ts_put_varint(buffer, (uint64_t)value << 1 ^ (uint64_t)(value >> 63));
+    ts_put_varint(buffer, ts_zigzag((uint64_t)value));
 }
 
 void ts_put_le32(ts_buffer *buffer, uint32_t value);

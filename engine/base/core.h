@@ -27,6 +27,15 @@ static inline unsigned ts_log2(uint64_t value) {
     return 63 - (unsigned)__builtin_clzll(value | 1);
 }
 
+/* Makes a signed number that is near 0 a small unsigned one: 0, -1, 1, -2 become 0, 1, 2, 3. */
+static inline uint64_t ts_zigzag(uint64_t value) {
+    return value << 1 ^ -(value >> 63);
+}
+
+static inline uint64_t ts_unzigzag(uint64_t code) {
+    return code >> 1 ^ -(code & 1);
+}
+
 #define TS_NONE UINT32_MAX /* no track, name, frame, file or row */
 
 #define TS_KIB ((size_t)1 << 10)

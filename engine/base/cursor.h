@@ -98,8 +98,7 @@ static inline uint64_t ts_take_varint(ts_cursor *cursor) {
 }
 
 static inline int64_t ts_take_signed_varint(ts_cursor *cursor) {
-    uint64_t zigzag = ts_take_varint(cursor);
-    return (int64_t)(zigzag >> 1 ^ -(zigzag & 1));
+    return (int64_t)ts_unzigzag(ts_take_varint(cursor));
 }
 
 /* Reads what ts_put_text() wrote. */

@@ -11,11 +11,6 @@ typedef struct {
     uint32_t block, wanted;
 } ts_block_key;
 
-/* Events that end before the first, or start after the second, may be left out. */
-typedef struct {
-    int64_t first_end, last_start;
-} ts_block_cut;
-
 ts_block_cache *ts_block_cache_open(size_t budget); /* NULL for want of memory */
 void ts_block_cache_close(ts_block_cache *cache);   /* accepts NULL */
 

@@ -126,24 +126,17 @@ tseek_status ts_put_event_value(ts_block_loader *loader, const ts_event *event, 
     return ts_buffer_status(json, loader->filter.error);
 }
 
-/* Before the loader is turned to another trace, which would get the blame. */
-static tseek_status keep_warnings(ts_block_loader *loader) {
-    ts_keep_args_warnings(&loader->decoder, (ts_selection *)loader->filter.selection);
-    return loader->decoder.warning_lost ? ts_fail_memory(loader->filter.error) : TSEEK_OK;
-}
-
 tseek_status ts_put_event_args(ts_block_loader *loader, const ts_event *event, ts_buffer *json) {
     const ts_reader *reader = loader->decoder.from.reader;
     if (reader->args)
         TS_TRY(reader->args(&loader->decoder.reading, event, json));
     TS_TRY(ts_buffer_status(json, loader->filter.error));
-    return keep_warnings(loader);
+    return ts_keep_args_warnings(&loader->decoder, loader->filter.selection);
 }
 
 tseek_status ts_read_event_arg(ts_block_loader *loader, const ts_event *event, tseek_text key,
                                ts_buffer *args, tseek_text *value) {
-    TS_TRY(ts_read_arg(&loader->decoder.reading, event, key, args, value));
-    return keep_warnings(loader);
+    return ts_read_arg(&loader->decoder.reading, loader->filter.selection, event, key, args, value);
 }
 
 tseek_status ts_read_stack(ts_index *index, uint32_t name, uint32_t callers, ts_stack *names,

@@ -23,7 +23,7 @@ void ts_loader_begin_question(ts_block_loader *loader);
 void ts_loader_bind(ts_block_loader *loader, const ts_selection *selection, tseek_error *error);
 /* Fills decoder.batch. Fails if the query is cancelled. */
 tseek_status ts_loader_decode(ts_block_loader *loader, uint32_t block, unsigned wanted);
-/* The same, and fills `keep`. Samples outside the window may be missing from the batch. */
+/* The same, and fills `keep`. Events outside the window may be missing from the batch. */
 tseek_status ts_loader_select(ts_block_loader *loader, uint32_t block, unsigned wanted);
 
 static inline ts_index *ts_loader_index(const ts_block_loader *loader) {
@@ -33,7 +33,7 @@ static inline ts_index *ts_loader_index(const ts_block_loader *loader) {
 /* Append an event's value (a TS_VALUE_OTHER), or its args (perhaps nothing), as JSON. */
 tseek_status ts_put_event_value(ts_block_loader *loader, const ts_event *event, ts_buffer *json);
 tseek_status ts_put_event_args(ts_block_loader *loader, const ts_event *event, ts_buffer *json);
-/* As ts_read_arg(). With either of these two, the question notes what is wrong in the args. */
+/* As ts_read_arg(). */
 tseek_status ts_read_event_arg(ts_block_loader *loader, const ts_event *event, tseek_text key,
                                ts_buffer *args, tseek_text *value);
 

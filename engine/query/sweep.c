@@ -104,8 +104,10 @@ static tseek_status run_task(const sweep *state, ts_block_loader *loader, const 
     for (const ts_node *node = nodes; node < nodes + count; node++) {
         if (!next->whole && !ts_selection_meets(state->plan, next->selection, node))
             continue;
+        unsigned decoded = loader->blocks_decoded;
         TS_TRY(state->sweeper.visit(state->sweeper.context, loader, node));
-        ++*visits;
+        /* A block from the cache costs little, and threads would only queue for its lock. */
+        *visits += !state->plan->block_cache || next->whole || loader->blocks_decoded != decoded;
     }
     return TSEEK_OK;
 }

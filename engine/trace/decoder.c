@@ -38,8 +38,10 @@ tseek_status ts_decode(ts_decoder *decoder, const ts_block *block, unsigned want
     tseek_error *error = decoder->reading.error;
     batch->count = batch->ancestors = batch->columns = 0;
     batch->only_track = block->track;
+    const ts_reading *reading = &decoder->reading;
+    ts_packed_request request = {wanted, {reading->first_end, reading->last_start}, reading->avx2};
     if (block->file == TS_NONE)
-        return ts_packed_decode(block, wanted, &decoder->unpacked, batch, error);
+        return ts_packed_decode(block, request, &decoder->unpacked, batch, error);
     if (!decoder->from.reader->decode)
         return ts_fail_index(error);
     TS_TRY(ts_batch_reserve(batch, block->rows, error));

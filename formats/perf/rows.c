@@ -26,7 +26,7 @@ static TS_ALWAYS_INLINE uint8_t *put(uint8_t *out, uint64_t value) {
 }
 
 static TS_ALWAYS_INLINE uint8_t *put_signed(uint8_t *out, int64_t value) {
-    return put(out, (uint64_t)value << 1 ^ (uint64_t)(value >> 63));
+    return put(out, ts_zigzag((uint64_t)value));
 }
 
 static uint64_t kind_and_traits(const ts_event *event) {

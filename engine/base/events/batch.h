@@ -181,4 +181,9 @@ typedef struct {
     size_t state_size;
 } ts_block;
 
+/* Events that end before the first, or start after the second, may be left out. */
+typedef struct {
+    int64_t first_end, last_start;
+} ts_block_cut;
+
 #endif
