@@ -72,6 +72,9 @@ typedef struct {
     tseek_status (*args)(ts_reading *reading, const ts_event *event, ts_buffer *json);
     /* Appends a TS_VALUE_OTHER as JSON. May be NULL. */
     tseek_status (*value)(ts_reading *reading, const ts_event *event, ts_buffer *json);
+    /* For a message about a loose event: the offset in file 0 of its `place`. NULL if places are
+     * offsets. */
+    tseek_status (*offset_of_place)(ts_reading *reading, uint64_t place, uint64_t *offset);
 
     /* Blocks in place number their events by row, but a row does not tell which event an ancestor
      * is. A reader whose blocks have ancestors sets this instead: the low TS_PLACE_ID_BITS of each
@@ -150,6 +153,9 @@ void ts_warn(ts_reading *reading, const ts_warning *warning, uint32_t file, uint
 void ts_warn_of_args(ts_reading *reading, const ts_warning *warning, uint64_t offset);
 /* For an event whose end was raised to its start. */
 extern const ts_warning ts_warning_negative_dur;
+
+/* As the reader's `offset_of_place`, whether or not it has one. */
+tseek_status ts_offset_of_place(ts_reading *reading, uint64_t place, uint64_t *offset);
 
 /* Fails with "PATH: byte OFFSET: " and the text. `file` and `offset` are as for ts_warn(). */
 void ts_error_at(ts_reading *reading, tseek_status status, uint32_t file, uint64_t offset,

@@ -22,6 +22,7 @@ tseek_status ts_arg_column_open(ts_arg_column *column, tseek_text key, tseek_err
     TS_TRY(ts_container_view(&column->container, section, 0, section.size, &facts, error));
     column->types = (unsigned)ts_take_varint(&facts);
     column->is_open = ts_text_equal(ts_take_text(&facts), key);
+    column->warnings = facts;
     if (!column->is_open)
         ts_arg_column_close(column);
     return TSEEK_OK;

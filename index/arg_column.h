@@ -7,7 +7,7 @@
 #include "index/container.h"
 #include "index/postings.h"
 
-enum { TS_ARG_COLUMN_REVISION = 1 };
+enum { TS_ARG_COLUMN_REVISION = 2 };
 
 enum {
     TS_ARG_OWNER,
@@ -65,7 +65,8 @@ typedef struct {
     ts_container container;
     ts_section sections[TS_ARG_SECTIONS];
     bool is_open;
-    unsigned types; /* TS_ARG_* of all its values; 0 if no event has the key */
+    unsigned types;     /* TS_ARG_* of all its values; 0 if no event has the key */
+    ts_cursor warnings; /* of what was wrong in the args, for ts_warning_take() */
 } ts_arg_column;
 
 /* Completes a column whose container is open. It stays closed if it is that of another key. */

@@ -37,7 +37,7 @@ static tseek_status add_row(tseek_result *result, const ts_key_tally *tally, tse
     arg_keys *out = result->state;
     ts_loader_bind(&out->loader, &result->plan.selections[tally->example_selection], error);
     tseek_text example;
-    TS_TRY(ts_read_arg(&out->loader.decoder.reading, &tally->example, key, &out->args, &example));
+    TS_TRY(ts_read_event_arg(&out->loader, &tally->example, key, &out->args, &example));
     if (!example.bytes)
         return ts_fail_index(error);
     TS_TRY(ts_set_copy(result, out->key, key, error));

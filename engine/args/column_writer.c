@@ -7,6 +7,7 @@
 #include "engine/args/signature.h"
 #include "engine/base/spill/dictionary.h"
 #include "engine/base/threads.h"
+#include "engine/query/args_warnings.h"
 #include "engine/query/progress.h"
 #include "engine/query/sidecar.h"
 #include "engine/query/sweep.h"
@@ -42,8 +43,8 @@ typedef struct {
 
 static tseek_status read_value(builder *state, ts_round *round, size_t event, tseek_text *value) {
     column_worker *own = &state->workers[round->loader.worker];
-    TS_TRY(ts_read_arg(&round->loader.decoder.reading, &round->events.items[event], state->key,
-                       &own->args, value));
+    TS_TRY(ts_read_event_arg(&round->loader, &round->events.items[event], state->key, &own->args,
+                             value));
     own->types |= ts_arg_types_of(*value);
     return TSEEK_OK;
 }
@@ -224,6 +225,7 @@ static tseek_status store_facts(builder *state, unsigned types, tseek_error *err
     ts_buffer facts = {0};
     ts_put_varint(&facts, types);
     ts_put_text(&facts, state->key);
+    ts_store_args_warnings(state->whole.selections, &facts);
     tseek_status status = ts_buffer_status(&facts, error);
     if (status >= 0)
         status = ts_store_append(&state->sections[TS_ARG_FACTS], facts.data, facts.size, error);

@@ -5,9 +5,10 @@
 
 #include "formats/reader.h"
 
-#include <inttypes.h>
-
 enum { LEAST_FAMILIES_TO_PRUNE = 1024, NS_PER_US = 1000 };
+
+#define REFUSE(nesting, event, error, ...)                                                         \
+    ((nesting)->refused_place = (event)->place, ts_fail(error, TSEEK_E_LIMIT, __VA_ARGS__))
 
 void ts_nesting_start_track(ts_nesting *nesting, unsigned flags) {
     nesting->track_flags = flags;
@@ -89,10 +90,9 @@ static tseek_status open_span(ts_nesting *nesting, const ts_packed_row *row, uin
     } else {
         size_t most = TS_MAX(nesting->budget / 2 / sizeof(ts_enclosing_span), TS_MAX_DEPTH + 1);
         if (nesting->spans.count == most)
-            return ts_fail(error, TSEEK_E_LIMIT,
-                           "byte %" PRIu64 ": more async spans with children are open at once "
-                           "than the memory limit holds",
-                           row->event.place);
+            return REFUSE(nesting, &row->event, error,
+                          "more async spans with children are open at once than the memory limit "
+                          "holds");
         if (!TS_RESERVE(&nesting->spans, nesting->spans.count + 1))
             return ts_fail_memory(error);
         *own = (uint32_t)nesting->spans.count++;
@@ -122,9 +122,8 @@ tseek_status ts_nest(ts_nesting *nesting, ts_packed_row *row, uint32_t *own, tse
     if (row->parent != TS_NONE)
         depth = nesting->spans.items[row->parent].row.event.depth + 1u;
     if (depth > TS_MAX_DEPTH)
-        return ts_fail(error, TSEEK_E_LIMIT,
-                       "byte %" PRIu64 ": spans nest deeper than the limit of %d", event->place,
-                       TS_MAX_DEPTH + 1);
+        return REFUSE(nesting, event, error, "spans nest deeper than the limit of %d",
+                      TS_MAX_DEPTH + 1);
     event->depth = (uint16_t)depth;
     /* A key whose spans never close piles them up, and every block would repeat the pile. */
     if (!may_enclose || (is_async && depth == TS_MAX_ASYNC_DEPTH))

@@ -27,11 +27,12 @@ typedef struct {
     uint32_t innermost; /* on a track without families */
     TS_TABLE(ts_family) families;
     size_t families_to_prune_at;
+    uint64_t refused_place; /* of the event that was past a limit */
 } ts_nesting;
 
 void ts_nesting_start_track(ts_nesting *nesting, unsigned flags);
 /* Sets the row's depth, and its parent as a place in `spans`. If later events may lie under it,
- * *own is its own place there, and otherwise TS_NONE. */
+ * *own is its own place there, and otherwise TS_NONE. An error does not yet say where. */
 tseek_status ts_nest(ts_nesting *nesting, ts_packed_row *row, uint32_t *own, tseek_error *error);
 void ts_nesting_release(ts_nesting *nesting);
 

@@ -36,6 +36,8 @@ typedef struct {
     pthread_mutex_t lock; /* over the rest */
     pthread_cond_t changed;
     bool has_failed;
+    const part *refused; /* the first whose nesting passed a limit, or NULL */
+    tseek_error refusal;
     const part *deep_part;            /* the one that may have many open spans, or NULL */
     part parts[TS_MOST_SORTER_PARTS]; /* largest first */
 } packer;
@@ -150,6 +152,24 @@ static void let_go(packer *state, part *taken, bool is_done, tseek_status status
     pthread_mutex_unlock(&state->lock);
 }
 
+static void keep_refusal(packer *state, const part *refused, const tseek_error *refusal) {
+    pthread_mutex_lock(&state->lock);
+    if (!state->refused) {
+        state->refused = refused;
+        state->refusal = *refusal;
+    }
+    pthread_mutex_unlock(&state->lock);
+}
+
+/* It takes the scan's own thread to turn the event's place into an offset. */
+static tseek_status locate_refusal(const packer *state, tseek_error *error) {
+    ts_reading *reading = ts_scan_reading(state->scan, 0);
+    TS_ASSERT(reading->error == error);
+    uint64_t offset;
+    TS_TRY(ts_offset_of_place(reading, state->refused->cutter.nesting.refused_place, &offset));
+    return ts_fail_at(reading, TSEEK_E_LIMIT, 0, offset, "%s", state->refusal.message);
+}
+
 static tseek_status cut_from(packer *state, part *taken, ts_cut_blocks *cut, tseek_error *error) {
     ts_scan *scan = state->scan;
     ts_block_cutter *cutter = &taken->cutter;
@@ -161,7 +181,10 @@ static tseek_status cut_from(packer *state, part *taken, ts_cut_blocks *cut, tse
                                    TS_MIN(state->workers, state->part_count), &cutter->events,
                                    error));
     }
-    TS_TRY(ts_cut_some_blocks(cutter, cut, error));
+    tseek_status status = ts_cut_some_blocks(cutter, cut, error);
+    if (status == TSEEK_E_LIMIT)
+        keep_refusal(state, taken, error);
+    TS_TRY(status);
     if (!cut->blocks.count)
         ts_block_cutter_release(cutter);
     return TSEEK_OK;
@@ -201,6 +224,8 @@ static tseek_status pack_all_parts(packer *state, tseek_error *error) {
     pthread_mutex_init(&state->lock, NULL);
     pthread_cond_init(&state->changed, NULL);
     tseek_status status = ts_parallel(state->workers, pack, state, error);
+    if (state->refused)
+        status = locate_refusal(state, error);
     pthread_cond_destroy(&state->changed);
     pthread_mutex_destroy(&state->lock);
     for (unsigned i = 0; i < state->part_count; i++)

@@ -1,8 +1,10 @@
 /* A column gives each distinct value of a block once, so a condition is tried once for each. */
 #include "engine/query/arg_rows.h"
 
-tseek_status ts_read_arg(ts_reading *reading, const ts_event *event, tseek_text key,
-                         ts_buffer *args, tseek_text *value) {
+#include "engine/query/args_warnings.h"
+
+tseek_status ts_read_arg(ts_reading *reading, const ts_selection *selection, const ts_event *event,
+                         tseek_text key, ts_buffer *args, tseek_text *value) {
     const ts_reader *reader = reading->host->from.reader;
     args->size = 0;
     reading->wanted_arg = key;
@@ -13,7 +15,7 @@ tseek_status ts_read_arg(ts_reading *reading, const ts_event *event, tseek_text 
     *value = args->size ? ts_buffer_text(args) : (tseek_text){0};
     if (args->size && value->bytes[0] == '{')
         *value = ts_arg_find(*value, key);
-    return TSEEK_OK;
+    return ts_keep_args_warnings(reading->host, selection);
 }
 
 bool ts_uses_arg_columns(const ts_plan *plan, const ts_selection *selection) {
@@ -38,8 +40,8 @@ tseek_status ts_arg_rows_value(ts_arg_rows *rows, size_t key, size_t row, tseek_
     uint32_t code = code_of(rows, key, row);
     if (code == TS_ARG_NOT_STORED) {
         ts_event event = ts_batch_event(batch_of(rows), row);
-        return ts_read_arg(rows->reading, &event, rows->plan->arg_keys.items[key].name, &rows->args,
-                           value);
+        return ts_read_arg(rows->reading, rows->selection, &event,
+                           rows->plan->arg_keys.items[key].name, &rows->args, value);
     }
     *value = code == TS_ARG_ABSENT ? (tseek_text){0}
                                    : ts_arg_block_value(&rows->blocks.items[key], code);

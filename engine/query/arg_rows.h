@@ -8,9 +8,10 @@
 /* The columns of a batch from which a reader finds an event's args. */
 enum { TS_COLUMNS_FOR_ARGS = TS_HAS_PLACE | TS_HAS_EXTRA | TS_HAS_VALUE };
 
-/* The event's value of the key as JSON, which lies in `args`; `bytes` is NULL if it has none. */
-tseek_status ts_read_arg(ts_reading *reading, const ts_event *event, tseek_text key,
-                         ts_buffer *args, tseek_text *value);
+/* The event's value of the key as JSON, which lies in `args`; `bytes` is NULL if it has none. The
+ * selection keeps what is wrong in it, for the question's notes. */
+tseek_status ts_read_arg(ts_reading *reading, const ts_selection *selection, const ts_event *event,
+                         tseek_text key, ts_buffer *args, tseek_text *value);
 
 /* For one thread. A zeroed one is ready. */
 typedef struct {

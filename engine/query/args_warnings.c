@@ -2,6 +2,8 @@
  * is no count, since a question may decode an event's args more than once. */
 #include "engine/query/args_warnings.h"
 
+#include "engine/base/text.h"
+
 #include <inttypes.h>
 #include <stdatomic.h>
 
@@ -17,31 +19,81 @@ static void lower_offset(ts_args_warning *slot, uint64_t offset) {
         continue;
 }
 
-void ts_keep_args_warnings(ts_decoder *decoder, ts_selection *selection) {
+tseek_status ts_keep_args_warnings(ts_decoder *decoder, const ts_selection *selection) {
+    ts_args_warning *slots = (ts_args_warning *)selection->args_warnings;
     for (size_t i = 0; i < decoder->warnings.count; i++) {
         const ts_counted_warning *met = &decoder->warnings.items[i];
         size_t slot = 0;
-        while (!claim_slot(&selection->args_warnings[slot], met->warning)) {
+        while (!claim_slot(&slots[slot], met->warning)) {
             slot++;
             TS_ASSERT(slot < TS_KINDS_OF_ARGS_WARNING);
         }
-        lower_offset(&selection->args_warnings[slot], met->offset);
+        lower_offset(&slots[slot], met->offset);
     }
     decoder->warnings.count = 0;
+    return decoder->warning_lost ? ts_fail_memory(decoder->reading.error) : TSEEK_OK;
+}
+
+void ts_store_args_warnings(const ts_selection *selection, ts_buffer *out) {
+    for (size_t i = 0; i < TS_KINDS_OF_ARGS_WARNING; i++) {
+        const ts_warning *warning = selection->args_warnings[i].warning;
+        uint64_t offset_plus_one = selection->args_warnings[i].offset_plus_one;
+        if (offset_plus_one)
+            ts_warning_encode(&(ts_stored_warning){.code = ts_text_of(warning->code),
+                                                   .text = ts_text_of(warning->text),
+                                                   .offset = offset_plus_one - 1},
+                              out);
+    }
+}
+
+/* One of each kind, in order of code, so that the notes do not depend on which thread came first.
+ */
+typedef struct {
+    ts_stored_warning items[TS_KINDS_OF_ARGS_WARNING];
+    size_t count;
+} warning_set;
+
+static void merge(warning_set *set, ts_cursor *stored) {
+    while (ts_cursor_left(stored) && !stored->overrun) {
+        ts_stored_warning warning = ts_warning_take(stored);
+        size_t at = 0;
+        while (at < set->count && ts_text_compare(set->items[at].code, warning.code) < 0)
+            at++;
+        if (at < set->count && ts_text_equal(set->items[at].code, warning.code)) {
+            set->items[at].offset = TS_MIN(set->items[at].offset, warning.offset);
+        } else if (!stored->overrun && set->count < TS_KINDS_OF_ARGS_WARNING) {
+            memmove(&set->items[at + 1], &set->items[at], (set->count++ - at) * sizeof warning);
+            set->items[at] = warning;
+        }
+    }
+}
+
+/* `met` is room for the selection's own. */
+static tseek_status note_for(const ts_plan *plan, ts_selection *selection, ts_buffer *met,
+                             tseek_error *error) {
+    met->size = 0;
+    ts_store_args_warnings(selection, met);
+    TS_TRY(ts_buffer_status(met, error));
+    for (size_t i = 0; i < TS_KINDS_OF_ARGS_WARNING; i++)
+        selection->args_warnings[i].offset_plus_one = 0;
+    warning_set set;
+    set.count = 0;
+    merge(&set, &(ts_cursor){.base = met->data, .size = met->size});
+    for (size_t key = 0; key < selection->arg_columns.count; key++)
+        merge(&set, &selection->arg_columns.items[key]->warnings);
+    for (const ts_stored_warning *each = set.items; each < set.items + set.count; each++)
+        TS_TRY(ts_note(plan->notes, error, "%s: byte %" PRIu64 ": %.*s (%.*s)",
+                       ts_path_shown(selection->recording->given), each->offset,
+                       (int)each->text.size, each->text.bytes, (int)each->code.size,
+                       each->code.bytes));
+    return TSEEK_OK;
 }
 
 tseek_status ts_note_args_warnings(const ts_plan *plan, tseek_error *error) {
-    for (uint32_t position = 0; position < plan->count; position++) {
-        ts_selection *selection = &plan->selections[position];
-        for (size_t i = 0; i < TS_KINDS_OF_ARGS_WARNING; i++) {
-            ts_args_warning *slot = &selection->args_warnings[i];
-            uint64_t offset_plus_one = atomic_exchange(&slot->offset_plus_one, 0);
-            const ts_warning *warning = slot->warning;
-            if (offset_plus_one)
-                TS_TRY(ts_note(plan->notes, error, "%s: byte %" PRIu64 ": %s (%s)",
-                               ts_path_shown(selection->recording->given), offset_plus_one - 1,
-                               warning->text, warning->code));
-        }
-    }
-    return TSEEK_OK;
+    ts_buffer met = {0};
+    tseek_status status = TSEEK_OK;
+    for (uint32_t position = 0; status >= 0 && position < plan->count; position++)
+        status = note_for(plan, &plan->selections[position], &met, error);
+    ts_buffer_release(&met);
+    return status;
 }

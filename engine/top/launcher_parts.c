@@ -24,12 +24,13 @@ static tseek_status find_stack(ts_launcher_parts *parts, const ts_block_loader *
     return TSEEK_OK;
 }
 
-static tseek_status find_arg(ts_launcher_parts *parts, ts_decoder *decoder, uint32_t launch,
-                             tseek_text key, tseek_text *value) {
+static tseek_status find_arg(ts_launcher_parts *parts, const ts_selection *selection,
+                             ts_decoder *decoder, uint32_t launch, tseek_text key,
+                             tseek_text *value) {
     const ts_batch *batch = &decoder->batch;
     for (uint32_t row = launch; !value->bytes && (row = ts_batch_parent(batch, row)) != TS_NONE;) {
         ts_event span = ts_batch_event(batch, row);
-        TS_TRY(ts_read_arg(&decoder->reading, &span, key, &parts->json, value));
+        TS_TRY(ts_read_arg(&decoder->reading, selection, &span, key, &parts->json, value));
     }
     return TSEEK_OK;
 }
@@ -57,7 +58,7 @@ tseek_status ts_launcher_part_value(ts_launcher_parts *parts, const ts_block_loa
                                  filter->error);
     return part->kind == TS_PART_LAUNCHER_STACK
                ? find_stack(parts, loader, &decoder->batch, launch, value)
-               : find_arg(parts, decoder, launch, part->arg, value);
+               : find_arg(parts, filter->selection, decoder, launch, part->arg, value);
 }
 
 void ts_launcher_parts_release(ts_launcher_parts *parts) {

@@ -100,6 +100,12 @@ void ts_warn_of_args(ts_reading *reading, const ts_warning *warning, uint64_t of
     count_warning(reading->host, warning, 0, offset, 1);
 }
 
+tseek_status ts_offset_of_place(ts_reading *reading, uint64_t place, uint64_t *offset) {
+    const ts_reader *reader = reading->host->from.reader;
+    *offset = place;
+    return reader->offset_of_place ? reader->offset_of_place(reading, place, offset) : TSEEK_OK;
+}
+
 static const char *path_of(const ts_inputs *inputs, uint32_t file) {
     const ts_source *source = ts_inputs_file(inputs, file);
     return source ? ts_source_path(source) : ts_path_shown(inputs->trace);

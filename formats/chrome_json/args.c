@@ -51,17 +51,16 @@ static void add_args(chrome_members *members, const chrome_record *record) {
 }
 
 /* A key without dots or escapes can only be a member of its own, and is mostly no object. */
-static void put_wanted(const ts_reading *reading, tseek_text args, ts_buffer *spare,
-                       ts_buffer *json) {
+static chrome_flaws put_wanted(const ts_reading *reading, tseek_text args, ts_buffer *spare,
+                               ts_buffer *json) {
     tseek_text key = reading->wanted_arg;
     bool is_plain = true;
     for (size_t i = 0; i < key.size; i++)
         is_plain &= key.bytes[i] != '.' && key.bytes[i] != '\\';
     tseek_text value = is_plain ? ts_chrome_search_member(args, key, reading->avx2) : args;
     if (chrome_is_object(value))
-        ts_chrome_repair_wanted(json, args, key, spare);
-    else if (value.bytes)
-        ts_chrome_repair(json, value, spare);
+        return ts_chrome_repair_wanted(json, args, key, spare);
+    return value.bytes ? ts_chrome_repair_member_value(json, value, spare) : (chrome_flaws){0};
 }
 
 static tseek_status put_args(ts_reading *reading, const ts_event *event, chrome_members *members,
@@ -75,10 +74,10 @@ static tseek_status put_args(ts_reading *reading, const ts_event *event, chrome_
     const chrome_record *with_stack =
         event->kind != TS_SAMPLE && chrome_has_stack(&first) ? &first : NULL;
     if (!paired && !with_stack && !chrome_is_async(phase) && chrome_is_object(args)) {
-        if (reading->wanted_arg.size)
-            put_wanted(reading, args, spare, json);
-        else
-            ts_chrome_report_flaws(reading, ts_chrome_repair(json, args, spare), event->place);
+        chrome_flaws flaws = reading->wanted_arg.size ? put_wanted(reading, args, spare, json)
+                                                      : ts_chrome_repair(json, args, spare);
+        if (flaws.decimal_commas || flaws.stray_words)
+            ts_chrome_report_flaws(reading, flaws, event->place);
         return TSEEK_OK;
     }
     add_args(members, &first);

@@ -4,8 +4,6 @@
 
 #include "formats/chrome_json/record.h"
 
-#include <inttypes.h>
-
 #define WINDOW_BYTES (128 * TS_KIB)
 
 void ts_chrome_list_start(chrome_list_reader *list, chrome_range range) {
@@ -18,16 +16,16 @@ void ts_chrome_list_start(chrome_list_reader *list, chrome_range range) {
 static tseek_status move_window(chrome_list_reader *list, bool *has_more) {
     size_t unfinished = (size_t)(list->window_offset + list->window.size - list->pos);
     if (unfinished >= CHROME_MAX_RECORD_BYTES)
-        return ts_fail(list->error, TSEEK_E_LIMIT,
-                       "byte %" PRIu64 ": a frame or sample is longer than the limit of 64 MiB",
-                       list->pos);
+        return ts_fail_at(list->reading, TSEEK_E_LIMIT, 0, list->pos,
+                          "a frame or sample is longer than the limit of 64 MiB");
     size_t size = TS_MIN(TS_MAX(4 * unfinished, WINDOW_BYTES), CHROME_MAX_RECORD_BYTES);
     size = (size_t)TS_MIN(size, list->end - list->pos);
     *has_more = false;
     if (size == unfinished)
         return TSEEK_OK;
     list->window_offset = list->pos;
-    TS_TRY(ts_source_view(list->source, list->pos, size, &list->spare, &list->window, list->error));
+    TS_TRY(ts_source_view(ts_file(list->reading, 0), list->pos, size, &list->spare, &list->window,
+                          list->reading->error));
     *has_more = list->window.size > unfinished;
     return TSEEK_OK;
 }

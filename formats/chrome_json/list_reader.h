@@ -2,16 +2,15 @@
 #ifndef TS_CHROME_LIST_READER_H
 #define TS_CHROME_LIST_READER_H
 
-#include "engine/base/sources/source.h"
+#include "formats/reader.h"
 
 typedef struct {
     uint64_t offset, size;
 } chrome_range;
 
-/* Zero it, and set `source` and `error`. */
+/* Zero it, and set `reading`. */
 typedef struct {
-    ts_source *source;
-    tseek_error *error;
+    ts_reading *reading;
     uint64_t pos, end;
     uint64_t window_offset;
     ts_cursor window;

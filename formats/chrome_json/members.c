@@ -223,20 +223,27 @@ chrome_flaws ts_chrome_repair(ts_buffer *json, tseek_text value, ts_buffer *spar
     return in.flaws;
 }
 
+chrome_flaws ts_chrome_repair_member_value(ts_buffer *json, tseek_text value, ts_buffer *spare) {
+    chrome_flaws flaws = ts_chrome_repair(json, value, spare);
+    bool is_bare =
+        value.size && !chrome_is_string(value) && !chrome_is((uint8_t)value.bytes[0], CHROME_OPENS);
+    flaws.decimal_commas += is_bare && memchr(value.bytes, ',', value.size);
+    return flaws;
+}
+
 static bool has_backslash(tseek_text text) {
     return memchr(text.bytes, '\\', text.size);
 }
 
-void ts_chrome_repair_wanted(ts_buffer *json, tseek_text object, tseek_text wanted,
-                             ts_buffer *spare) {
-    if (has_backslash(object) || has_backslash(wanted)) { /* a name may be spelled in two ways */
-        ts_chrome_repair(json, object, spare);
-        return;
-    }
+chrome_flaws ts_chrome_repair_wanted(ts_buffer *json, tseek_text object, tseek_text wanted,
+                                     ts_buffer *spare) {
+    if (has_backslash(object) || has_backslash(wanted)) /* a name may be spelled in two ways */
+        return ts_chrome_repair(json, object, spare);
+    chrome_flaws flaws = {0};
     /* Most events lack any one key, which a search tells sooner than a parse. */
     tseek_text outermost = ts_text_before(wanted, '.');
     if (!memmem(object.bytes, object.size, outermost.bytes, outermost.size))
-        return;
+        return flaws;
     ts_put_byte(json, '{');
     size_t opened = json->size;
     tseek_text key;
@@ -247,9 +254,10 @@ void ts_chrome_repair_wanted(ts_buffer *json, tseek_text object, tseek_text want
         ts_put(json, ",", json->size > opened);
         put_quoted(json, key, spare);
         ts_put_byte(json, ':');
-        ts_chrome_repair(json, value, spare);
+        add_flaws(&flaws, ts_chrome_repair_member_value(json, value, spare));
     }
     ts_put_byte(json, '}');
+    return flaws;
 }
 
 chrome_flaws ts_chrome_repair_members(ts_buffer *json, const chrome_members *members,

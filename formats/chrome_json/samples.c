@@ -189,7 +189,7 @@ static tseek_status finish_frames(stack_reader *in) {
         chrome_node frame;
         tseek_text id;
         TS_TRY(ts_chrome_tree_read(&in->frames, number, &frame));
-        TS_TRY(ts_dictionary_text(&in->frames.ids, number, &id, in->list.error));
+        TS_TRY(ts_dictionary_text(&in->frames.ids, number, &id, in->list.reading->error));
         if (frame.offset != CHROME_UNKNOWN_NODE)
             TS_TRY(ts_chrome_list_table_row(in->worker, CHROME_ITEM_FRAME, ts_chrome_frame_key(id),
                                             frame.offset));
@@ -282,7 +282,7 @@ static tseek_status add_profile_part(stack_reader *in, const deferred *part, tse
         profile->start = part->start;
         profile->thread_record = part->kind == PROFILE_FILE ? TS_NO_OFFSET : part->offset;
     }
-    return ts_store_append(&profile->chunks, chunk.bytes, chunk.size, in->list.error);
+    return ts_store_append(&profile->chunks, chunk.bytes, chunk.size, in->list.reading->error);
 }
 
 static tseek_status read_item(stack_reader *in, const deferred *item, tseek_text text) {
@@ -300,7 +300,8 @@ static tseek_status read_items(stack_reader *in) {
     tseek_text text;
     tseek_status status;
     for (uint64_t count = 1;
-         !(status = ts_sorter_next(shared->deferred, &record, &text, in->list.error)); count++) {
+         !(status = ts_sorter_next(shared->deferred, &record, &text, in->list.reading->error));
+         count++) {
         const deferred *item = record;
         TS_TRY(read_item(in, item, text));
         if (count % ITEMS_PER_CHECK == 0)
@@ -312,12 +313,12 @@ static tseek_status read_items(stack_reader *in) {
 
 tseek_status ts_chrome_read_deferred(chrome_worker *worker, size_t budget) {
     ts_scan *scan = worker->shared->scan;
-    stack_reader in = {
-        .worker = worker,
-        .tree_budget = budget / 16 * 15,
-        .frames = ts_chrome_tree_make(scan, worker->reading, false, budget / 16 * 15),
-        .list = {.source = ts_file(worker->reading, 0), .error = worker->reading->error},
-        .profile.chunks = ts_store_make(ts_scan_spill_folder(scan), budget / 16)};
+    stack_reader in = {.worker = worker,
+                       .tree_budget = budget / 16 * 15,
+                       .frames =
+                           ts_chrome_tree_make(scan, worker->reading, false, budget / 16 * 15),
+                       .list = {.reading = worker->reading},
+                       .profile.chunks = ts_store_make(ts_scan_spill_folder(scan), budget / 16)};
     tseek_status status = read_items(&in);
     ts_chrome_tree_release(&in.frames);
     ts_chrome_list_release(&in.list);

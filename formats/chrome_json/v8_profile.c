@@ -59,7 +59,7 @@ static tseek_status next_entry(profile_reader *in, chrome_profile_list which, ts
         }
         chrome_profile_chunk chunk;
         TS_TRY(ts_store_read(&in->profile->chunks, list->chunks_begun++ * sizeof chunk, &chunk,
-                             sizeof chunk, list->reader.error));
+                             sizeof chunk, list->reader.reading->error));
         ts_chrome_list_start(&list->reader, chunk.lists[which]);
     }
     return status;
@@ -166,8 +166,7 @@ tseek_status ts_chrome_read_profile(chrome_worker *worker, const chrome_profile 
                          .profile = profile,
                          .tree = ts_chrome_tree_make(worker->shared->scan, reading, true, budget)};
     for (size_t i = 0; i < CHROME_PROFILE_LISTS; i++)
-        in.lists[i].reader =
-            (chrome_list_reader){.source = ts_file(reading, 0), .error = reading->error};
+        in.lists[i].reader = (chrome_list_reader){.reading = reading};
     tseek_status status = read_nodes(&in);
     if (status >= 0)
         status = read_samples(&in);

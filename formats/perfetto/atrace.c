@@ -120,7 +120,6 @@ tseek_status ts_perfetto_pair_atrace(perfetto_worker *worker, size_t budget) {
     atrace_placer placer = {.worker = worker, .track = TS_NONE};
     ts_pairing_rules rules = {.emit = place_event,
                               .drop_reopened = count_reopened,
-                              .offset_of = ts_perfetto_offset_of,
                               .context = &placer,
                               .trace_end = worker->shared->trace_end};
     return ts_pairing_finish(worker->shared->atrace, worker->reading, &rules, budget);

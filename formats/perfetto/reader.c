@@ -211,5 +211,6 @@ const ts_reader ts_reader_perfetto = {
     .open = ts_perfetto_open_lookup,
     .close = free,
     .args = ts_perfetto_args,
+    .offset_of_place = ts_perfetto_offset_of_place,
     .linker = &ts_perfetto_linker,
 };

@@ -404,8 +404,6 @@ typedef struct {
 /* spans.c: the first is for one worker alone, before the others' work. */
 tseek_status ts_perfetto_release_held(perfetto_worker *worker);
 tseek_status ts_perfetto_pair_edges(perfetto_worker *worker, ts_pairing *pairing, size_t budget);
-/* For ts_pairing_rules, whose context begins with a pointer to the worker. */
-tseek_status ts_perfetto_offset_of(void *context, uint64_t place, uint64_t *offset);
 
 /* lanes.c */
 tseek_status ts_perfetto_lanes_open(perfetto_worker *worker, size_t budget);

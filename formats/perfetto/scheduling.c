@@ -147,7 +147,7 @@ static tseek_status end_unfinished(scheduler *state, open_event *open, ts_kind k
     if (!open->is_open)
         return TSEEK_OK;
     uint64_t offset;
-    TS_TRY(ts_perfetto_offset_of(state, open->record_place, &offset));
+    TS_TRY(ts_offset_of_place(state->worker->reading, open->record_place, &offset));
     ts_warn(state->worker->reading, &ts_warning_unfinished, 0, offset, 1);
     return end(state, open, kind, state->worker->shared->trace_end, TS_UNFINISHED);
 }

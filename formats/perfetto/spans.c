@@ -45,11 +45,6 @@ tseek_status ts_perfetto_release_held(perfetto_worker *worker) {
     return ts_perfetto_flush(worker);
 }
 
-tseek_status ts_perfetto_offset_of(void *context, uint64_t place, uint64_t *offset) {
-    perfetto_worker *worker = *(perfetto_worker **)context;
-    return ts_perfetto_offset_of_place(worker->reading, place, offset);
-}
-
 /* Events come reference by reference, so where the last one leads is kept. */
 typedef struct {
     perfetto_worker *worker;
@@ -121,9 +116,7 @@ static tseek_status place_event(void *context, const ts_event *paired) {
 
 tseek_status ts_perfetto_pair_edges(perfetto_worker *worker, ts_pairing *pairing, size_t budget) {
     span_placer placer = {.worker = worker, .ref = TS_NONE};
-    ts_pairing_rules rules = {.emit = place_event,
-                              .offset_of = ts_perfetto_offset_of,
-                              .context = &placer,
-                              .trace_end = worker->shared->trace_end};
+    ts_pairing_rules rules = {
+        .emit = place_event, .context = &placer, .trace_end = worker->shared->trace_end};
     return ts_pairing_finish(pairing, worker->reading, &rules, budget);
 }

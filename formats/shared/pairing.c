@@ -161,9 +161,8 @@ static tseek_status emit(ts_pairing *pairing, uint32_t process) {
 }
 
 static tseek_status warn_at(const ts_pairing *pairing, const ts_warning *warning, uint64_t place) {
-    uint64_t offset = place;
-    if (pairing->rules->offset_of)
-        TS_TRY(pairing->rules->offset_of(pairing->rules->context, place, &offset));
+    uint64_t offset;
+    TS_TRY(ts_offset_of_place(pairing->reading, place, &offset));
     ts_warn(pairing->reading, warning, 0, offset, 1);
     return TSEEK_OK;
 }

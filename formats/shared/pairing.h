@@ -43,8 +43,6 @@ typedef struct {
     bool (*may_alternate)(void *context, uint32_t thread);
     /* Told of each TS_BEGINS_UNLESS_OPEN that is dropped. NULL if there are none. */
     tseek_status (*drop_reopened)(void *context);
-    /* The offset in the file for a warning about a place. NULL if places are offsets. */
-    tseek_status (*offset_of)(void *context, uint64_t place, uint64_t *offset);
     void *context;
     int64_t trace_end; /* for unfinished spans */
 } ts_pairing_rules;

@@ -3,6 +3,7 @@
 #include "tests/faults/subject.h"
 
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
 
 WORKSHOP_SUITE(error_fields);
 
@@ -68,6 +69,51 @@ Test(error_fields, a_flaw_in_one_arg_is_noted_for_its_own_trace) {
         strstr(tseek_note(result, 0), "a.json: byte 1: a number has a decimal comma"));
     tseek_result_close(result);
     tseek_close(trace);
+}
+
+static void expect_one_note_of_a_comma(const tseek_trace *trace, tseek_question question,
+                                       tseek_query query) {
+    tseek_result *result;
+    size_t rows;
+    query.size = sizeof query;
+    cr_assert_eq(tseek_ask(trace, question, &query, &result, NULL), TSEEK_OK);
+    while (tseek_next(result, &rows, NULL) == TSEEK_OK)
+        continue;
+    const char *note = tseek_note(result, 0);
+    cr_expect(note && strstr(note, "a.json: byte 27: a number has a decimal comma"), "%s", note);
+    cr_expect_null(tseek_note(result, 1));
+    tseek_result_close(result);
+}
+
+Test(error_fields, a_flaw_in_a_key_is_noted_once_by_every_question_that_its_column_serves) {
+    write_file("a.json",
+               BYTES("[{\"ph\":\"X\",\"ts\":0,\"dur\":1},{\"ph\":\"X\",\"ts\":1,\"dur\":1,"
+                     "\"args\":{\"x\":1,5,\"o\":{\"y\":2,5}}}]"));
+    tseek_trace *trace = open_all((const char *[]){"a.json"}, 1);
+    for (int use = 0; use < 2; use++) {
+        expect_one_note_of_a_comma(trace, TSEEK_EVENTS,
+                                   (tseek_query){.arg_filters = ONLY("x=1.5")});
+        expect_one_note_of_a_comma(trace, TSEEK_TOP, (tseek_query){.by = ONLY("arg:o.y")});
+        expect_one_note_of_a_comma(
+            trace, TSEEK_EVENTS,
+            (tseek_query){.arg_filters = ONLY("x>1"), .columns = ONLY("arg:o.y")});
+    }
+    tseek_close(trace);
+}
+
+Test(error_fields, spans_that_nest_too_deep_give_the_offset_of_the_first_too_many) {
+    ts_buffer json = {0};
+    size_t last = 0;
+    for (int depth = 0; depth <= TS_MAX_DEPTH + 1; depth++) {
+        last = json.size;
+        ts_put_format(&json, "{\"ph\":\"X\",\"ts\":%d,\"dur\":%d}\n", depth, 1000000 - 2 * depth);
+    }
+    write_file("a.json", keep(json));
+    tseek_trace *trace;
+    tseek_error *error;
+    cr_assert_eq(tseek_open((const char *[]){"a.json"}, 1, NULL, &trace, &error), TSEEK_E_LIMIT);
+    cr_expect_eq(tseek_error_offset(error), (int64_t)last, "%s", tseek_error_message(error));
+    expect_path(error, "a.json");
 }
 
 static bool slice_tells_of_damage(const tseek_trace *trace, const char *only) {

@@ -5,6 +5,7 @@
 #include "bench/generate/generate.h"
 #include "engine/base/cursor.h"
 #include "engine/base/libraries/libzstd.h"
+#include "engine/base/limits.h"
 
 #include <stdio.h>
 #include <zlib.h>
@@ -181,4 +182,14 @@ Test(perfetto_limits, a_packet_that_inflates_too_far_is_refused) {
     ts_buffer_release(&zeros);
     expect_message(LIST(bomb, "name"), TSEEK_E_LIMIT,
                    "byte 0: a compressed packet inflates past the limit of 64 MiB");
+}
+
+Test(perfetto_files, spans_that_nest_too_deep_are_refused_at_their_compressed_packet) {
+    ts_buffer packets = {0}, expected = {0};
+    for (int depth = 0; depth <= TS_MAX_DEPTH + 1; depth++)
+        put_notation(&packets, BEGIN(1, 2, "f", ""));
+    put_notation(&packets, INSTANT(9, 2, "last", ""));
+    tseek_text head = trace_of(APP), file = concatenated(head, compressed(keep(packets), ZLIB));
+    ts_put_format(&expected, "byte %zu: spans nest deeper", head.size);
+    expect_message(LIST(file, "name"), TSEEK_E_LIMIT, keep(expected).bytes);
 }
