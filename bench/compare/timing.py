@@ -24,22 +24,26 @@ def output_of(command: Command) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def cost_of(command: Command, stdin: Path = Path(os.devnull)) -> Cost:
+def _seconds_of(command: Command, stdin: Path) -> float:
     with stdin.open() as lines:
         began = time.perf_counter()
-        child = subprocess.Popen(command, stdin=lines, stdout=subprocess.DEVNULL)
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - began
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, command)
-    return Cost(seconds, usage.ru_maxrss * 1024, usage.ru_inblock * 512)
+        subprocess.run(command, check=True, stdin=lines, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - began
+
+
+def cost_of(command: Command, stdin: Path = Path(os.devnull)) -> Cost:
+    """GNU time starts the command, since a child's peak memory begins at that of its parent."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        seconds = _seconds_of(["time", "--format=%M %I", "-o", report.name, *command], stdin)
+        kibibytes, sectors = map(int, report.read().split())
+    return Cost(seconds, kibibytes * 1024, sectors * 512)
 
 
 def paired(*commands: Command, rounds: int = 5, stdins: Sequence[Path] = ()) -> list[float]:
     """Each command's median seconds. They take turns, and a first round warms up."""
     inputs = [*stdins, *[Path(os.devnull)] * (len(commands) - len(stdins))]
     times = [
-        [cost_of(command, stdin).seconds for command, stdin in zip(commands, inputs, strict=True)]
+        [_seconds_of(command, stdin) for command, stdin in zip(commands, inputs, strict=True)]
         for _ in range(rounds + 1)
     ]
     return [statistics.median(own) for own in zip(*times[1:], strict=True)]

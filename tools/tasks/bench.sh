@@ -2,7 +2,7 @@
 # Generates large traces, and times traceseek beside other programs. Try --help.
 source tools/tasks/common.sh
 
-need_to_build python3 hyperfine zstd
+need_to_build python3 hyperfine time zstd
 configure build-bench -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF >&2
 cmake --build build-bench --parallel "$(nproc)" >&2
 if [[ ! -x build-bench/simdjson-scan ]] && command -v c++ >/dev/null && pkg-config simdjson; then
