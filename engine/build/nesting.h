@@ -32,7 +32,8 @@ typedef struct {
 
 void ts_nesting_start_track(ts_nesting *nesting, unsigned flags);
 /* Sets the row's depth, and its parent as a place in `spans`. If later events may lie under it,
- * *own is its own place there, and otherwise TS_NONE. An error does not yet say where. */
+ * *own is its own place there, and otherwise TS_NONE. An error gives no offset; the caller finds it
+ * from `refused_place`. */
 tseek_status ts_nest(ts_nesting *nesting, ts_packed_row *row, uint32_t *own, tseek_error *error);
 void ts_nesting_release(ts_nesting *nesting);
 

@@ -161,7 +161,7 @@ static void keep_refusal(packer *state, const part *refused, const tseek_error *
     pthread_mutex_unlock(&state->lock);
 }
 
-/* It takes the scan's own thread to turn the event's place into an offset. */
+/* Runs after the workers end, since only the scan's own thread can turn a place into an offset. */
 static tseek_status locate_refusal(const packer *state, tseek_error *error) {
     ts_reading *reading = ts_scan_reading(state->scan, 0);
     TS_ASSERT(reading->error == error);

@@ -46,8 +46,7 @@ void ts_store_args_warnings(const ts_selection *selection, ts_buffer *out) {
     }
 }
 
-/* One of each kind, in order of code, so that the notes do not depend on which thread came first.
- */
+/* One warning of each kind. They are in order of code, so no race of threads orders the notes. */
 typedef struct {
     ts_stored_warning items[TS_KINDS_OF_ARGS_WARNING];
     size_t count;
@@ -68,7 +67,7 @@ static void merge(warning_set *set, ts_cursor *stored) {
     }
 }
 
-/* `met` is room for the selection's own. */
+/* Notes the warnings of the selection and of its columns of args. `met` is a scratch buffer. */
 static tseek_status note_for(const ts_plan *plan, ts_selection *selection, ts_buffer *met,
                              tseek_error *error) {
     met->size = 0;

@@ -8,8 +8,8 @@
 
 /* Moves the decoder's warnings to the selection. Any thread. */
 tseek_status ts_keep_args_warnings(ts_decoder *decoder, const ts_selection *selection);
-/* Appends the selection's, for a column of args: the questions that it serves do not read the
- * trace. */
+/* Appends the selection's warnings. A column of args stores them, since the questions that it
+ * serves do not read the trace. */
 void ts_store_args_warnings(const ts_selection *selection, ts_buffer *out);
 /* Makes a note of each, with those of the open columns, and forgets them. Call it once the answer
  * is whole. */

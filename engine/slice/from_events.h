@@ -18,7 +18,7 @@ typedef struct {
     } stage;
     ts_slice_writer writer;
     ts_lookback before;
-    ts_sorter *earlier_values; /* what that finds, in order */
+    ts_sorter *earlier_values; /* the counters' values that `before` finds, sorted */
     ts_plan unsampled;
     ts_frontier blocks;
     size_t row; /* in the batch of the part's loader */

@@ -76,8 +76,7 @@ static tseek_status put_args(ts_reading *reading, const ts_event *event, chrome_
     if (!paired && !with_stack && !chrome_is_async(phase) && chrome_is_object(args)) {
         chrome_flaws flaws = reading->wanted_arg.size ? put_wanted(reading, args, spare, json)
                                                       : ts_chrome_repair(json, args, spare);
-        if (flaws.decimal_commas || flaws.stray_words)
-            ts_chrome_report_flaws(reading, flaws, event->place);
+        ts_chrome_report_flaws(reading, flaws, event->place);
         return TSEEK_OK;
     }
     add_args(members, &first);

@@ -59,8 +59,7 @@ tseek_text ts_chrome_id(const chrome_record *record, bool *local);
 
 /* Appends any value as JSON on one line. If `spare` runs out of memory, `json` has failed. */
 chrome_flaws ts_chrome_repair(ts_buffer *json, tseek_text value, ts_buffer *spare);
-/* The same for a value that was taken from a member, and so may be a number with a decimal comma.
- */
+/* The same for a member's value, which may be a number with a decimal comma. */
 chrome_flaws ts_chrome_repair_member_value(ts_buffer *json, tseek_text value, ts_buffer *spare);
 /* The same for an object, of which only the members that lead to a key or dotted path are sure to
  * be there. It may append nothing if there are none. */

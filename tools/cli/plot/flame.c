@@ -83,7 +83,7 @@ static void draw_node(flame *graph, const call_node *node) {
     name->size = 0;
     put_text(name, node->name);
     draw_box(graph, node->depth, start, node->total,
-             node->depth ? hue_of_hash(known_hash(&graph->hashes, node->name)) : -1);
+             node->depth ? hue_of_hash(cached_hash_of(&graph->hashes, node->name)) : -1);
     if (!node->folded || node->depth + 1 == MOST_LEVELS)
         return;
     name->size = 0;

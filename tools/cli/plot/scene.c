@@ -253,7 +253,7 @@ static void collect_marks(answer *reply) {
                          .key = AT(tseek_text, track),
                          .label = AT(tseek_text, track_name),
                          .name = AT(tseek_text, name),
-                         .name_hash = known_hash(&hashes, AT(tseek_text, name)),
+                         .name_hash = cached_hash_of(&hashes, AT(tseek_text, name)),
                          .kind = kind_named(AT(tseek_text, kind)),
                          .depth = AT(int64_t, depth),
                          .lane = (size_t)cell_at(span_lane, row).integer,

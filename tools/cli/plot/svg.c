@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-uint32_t known_hash(name_hashes *known, tseek_text name) {
-    size_t at = (uint64_t)(uintptr_t)name.bytes * 0x9e3779b97f4a7c15 >> (64 - KNOWN_HASH_BITS);
+uint32_t cached_hash_of(name_hashes *known, tseek_text name) {
+    size_t at = slot_by_address(name, NAME_SLOT_BITS);
     if (!name.size || known->slots[at].name.bytes != name.bytes ||
         known->slots[at].name.size != name.size) {
         known->slots[at].name = name;

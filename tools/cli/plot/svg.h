@@ -15,7 +15,7 @@ static inline int hue_of(tseek_text name) {
     return hue_of_hash(hash_of(name));
 }
 
-enum { KNOWN_HASH_BITS = 8 };
+enum { NAME_SLOT_BITS = 8 };
 
 /* The hashes of names, by their addresses: a template's name may take 50 KB, and recur in many
  * rows. Zero it for each batch of rows. */
@@ -23,11 +23,11 @@ typedef struct {
     struct {
         tseek_text name;
         uint32_t hash;
-    } slots[1 << KNOWN_HASH_BITS];
+    } slots[1 << NAME_SLOT_BITS];
 } name_hashes;
 
 /* As hash_of(). */
-uint32_t known_hash(name_hashes *known, tseek_text name);
+uint32_t cached_hash_of(name_hashes *known, tseek_text name);
 
 typedef enum { SHADE_MERGED, SHADE_SINGLE, SHADE_LINE, SHADES } shade;
 

@@ -4,6 +4,7 @@
 #define CLI_CHUNK_H
 
 #include "tools/cli/print/answer.h"
+#include "tools/cli/print/text.h"
 
 enum { CHUNK_ROWS = 1024 };
 
@@ -37,14 +38,16 @@ static inline bool repeats_row_before(const tseek_column *column, size_t row) {
     }
 }
 
+enum { REPEAT_SLOT_BITS = 10 };
+
 /* Zero it for each chunk of each column. */
 typedef struct {
-    uint16_t row_by_address[1024];
+    uint16_t row_by_address[1 << REPEAT_SLOT_BITS];
 } repeats;
 
 /* An earlier row whose text lies at the same address, if one is remembered; otherwise `row`. */
 static inline size_t first_with_same_text(repeats *seen, const tseek_text *texts, size_t row) {
-    uint16_t *like = &seen->row_by_address[(uintptr_t)texts[row].bytes * 0x9e3779b97f4a7c15 >> 54];
+    uint16_t *like = &seen->row_by_address[slot_by_address(texts[row], REPEAT_SLOT_BITS)];
     if (texts[*like].bytes != texts[row].bytes || texts[*like].size != texts[row].size)
         *like = (uint16_t)row;
     return *like;

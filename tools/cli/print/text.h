@@ -17,6 +17,11 @@ static inline uint32_t hash_of(tseek_text name) {
     return hash;
 }
 
+/* One of 2^bits slots, by where the text lies. The rows of a batch share a repeated text. */
+static inline size_t slot_by_address(tseek_text text, unsigned bits) {
+    return (uint64_t)(uintptr_t)text.bytes * 0x9e3779b97f4a7c15 >> (64 - bits);
+}
+
 /* Every style gives \xNN for each byte that is not UTF-8, and spells out the characters that drive
  * a terminal or reorder a line. */
 typedef enum {
